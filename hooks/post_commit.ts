@@ -1,0 +1,5 @@
+import type { Hook } from "../lib/hook/call.ts";
+
+const hook: Hook = () => Promise.resolve();
+
+export default hook;

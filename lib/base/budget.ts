@@ -1,0 +1,74 @@
+/** Work ran past its time budget. */
+export class Overrun extends Error {
+  constructor(readonly phase: string, readonly budgetMs: number, readonly elapsedMs: number) {
+    super(`ran out of its ${budgetMs} ms in phase '${phase}'`);
+  }
+}
+
+interface Budget {
+  phase: string;
+  ms: number;
+  started: number;
+  children: Set<Deno.ChildProcess>;
+}
+
+let running: Budget | undefined;
+
+/**
+ * Runs `work`, giving up after `ms` and ending the processes that it started. Budgets run one after
+ * another, never nested.
+ *
+ * @throws {Overrun} naming the phase that was under way
+ */
+export async function withBudget<T>(ms: number, phase: string, work: () => Promise<T>): Promise<T> {
+  const budget: Budget = { phase, ms, started: performance.now(), children: new Set() };
+  running = budget;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  // Ending a child is not enough: a process of its own may keep its output open.
+  const spent = new Promise<never>((_, reject) => {
+    timer = setTimeout(() => {
+      reject(overrun(budget));
+      budget.children.forEach(stop);
+    }, ms);
+  });
+  try {
+    return await Promise.race([spent, work()]);
+  } finally {
+    clearTimeout(timer);
+    running = undefined;
+  }
+}
+
+function overrun({ phase, ms, started }: Budget): Overrun {
+  return new Overrun(phase, ms, Math.round(performance.now() - started));
+}
+
+/** Names the step that the running budget is now spent on. */
+export function enterPhase(phase: string): void {
+  checkBudget();
+  if (running) running.phase = phase;
+}
+
+/**
+ * For long loops that start no process.
+ *
+ * @throws {Overrun} when the running budget is spent
+ */
+export function checkBudget(): void {
+  if (running && performance.now() - running.started >= running.ms) throw overrun(running);
+}
+
+/** Starts a process that the running budget, if there is one, ends when it is spent. */
+export function spawn(program: string, options: Deno.CommandOptions): Deno.ChildProcess {
+  checkBudget();
+  const child = new Deno.Command(program, options).spawn();
+  running?.children.add(child);
+  return child;
+}
+
+/** Ends a process, unless it has ended by itself. */
+export function stop(child: Deno.ChildProcess): void {
+  try {
+    child.kill();
+  } catch { /* Deno throws when the process is gone. */ }
+}

@@ -1,0 +1,65 @@
+import { dirname } from "./paths.ts";
+import { decode, encode } from "./text.ts";
+
+/** Runs a file call, giving undefined when the path does not exist. */
+export function ifPresent<T>(call: () => T): T | undefined {
+  try {
+    return call();
+  } catch (error) {
+    const { code } = error as { code?: string };
+    if (error instanceof Deno.errors.NotFound || code === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+/** A file's status, following symlinks. */
+export function stat(path: string): Deno.FileInfo | undefined {
+  return ifPresent(() => Deno.statSync(path));
+}
+
+/** A file's text without its BOM, or undefined when there is no such file. */
+export function readText(path: string): string | undefined {
+  return ifPresent(() => decode(Deno.readFileSync(path)));
+}
+
+/** The names in a folder, sorted; none when it does not exist. */
+export function listFolder(path: string): string[] {
+  return ifPresent(() => Array.from(Deno.readDirSync(path), (entry) => entry.name).sort()) ?? [];
+}
+
+/** Removes a file or a whole folder, if it is there. */
+export function remove(path: string): void {
+  ifPresent(() => Deno.removeSync(path, { recursive: true }));
+}
+
+/** Creates a folder and its parents; by default only their owner can enter them. */
+export function makeFolder(path: string, mode = 0o700): void {
+  Deno.mkdirSync(path, { recursive: true, mode });
+}
+
+/** Writes all of `data`, which one `write` call need not do. */
+export function writeAll(
+  file: { writeSync(bytes: Uint8Array): number },
+  data: string | Uint8Array,
+): void {
+  const bytes = typeof data === "string" ? encode(data) : data;
+  for (let done = 0; done < bytes.length;) done += file.writeSync(bytes.subarray(done));
+}
+
+/** Appends to a private log, creating it and its folder. */
+export function appendPrivate(path: string, text: string): void {
+  makeFolder(dirname(path));
+  Deno.writeTextFileSync(path, text, { append: true, mode: 0o600 });
+}
+
+/** Replaces a file in one step: a reader, or a crash, sees the old content or the new. */
+export function replaceFile(path: string, data: string | Uint8Array, mode = 0o600): void {
+  const draft = `${path}.${Deno.pid}.tmp`;
+  try {
+    Deno.writeFileSync(draft, typeof data === "string" ? encode(data) : data, { mode });
+    Deno.renameSync(draft, path);
+  } catch (error) {
+    remove(draft);
+    throw error;
+  }
+}

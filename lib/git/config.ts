@@ -1,0 +1,57 @@
+import { git, type GitOptions } from "./run.ts";
+
+/** One value of git's configuration. */
+export interface ConfigEntry {
+  /** `system`, `global`, `local`, `worktree` or `command`. */
+  scope: string;
+  /** As git lists it: section and name in lower case. */
+  key: string;
+  value: string;
+}
+
+/** Git's whole configuration, read with one process. */
+export class Config {
+  constructor(readonly entries: ConfigEntry[]) {}
+
+  /** Every value of a key, weakest first. */
+  all(key: string): ConfigEntry[] {
+    const wanted = key.toLowerCase();
+    return this.entries.filter((entry) => entry.key.toLowerCase() === wanted);
+  }
+
+  /** The value in effect. */
+  get(key: string): string | undefined {
+    return this.all(key).at(-1)?.value;
+  }
+
+  /** Whether a boolean key is on. */
+  isOn(key: string): boolean {
+    return parseBoolean(this.get(key) ?? "") === true;
+  }
+}
+
+/** A boolean in any of git's spellings, or undefined when it is none. */
+export function parseBoolean(value: string): boolean | undefined {
+  if (/^(true|yes|on|[1-9]\d*)$/i.test(value)) return true;
+  return /^(false|no|off|0|)$/i.test(value) ? false : undefined;
+}
+
+/** Reads the configuration afresh. */
+export async function readConfig(options?: GitOptions): Promise<Config> {
+  const fields = await git(["config", "--list", "--show-scope", "-z"], options).lines("\0");
+  const entries: ConfigEntry[] = [];
+  for (let i = 0; i + 1 < fields.length; i += 2) {
+    const [key = "", ...value] = fields[i + 1]!.split("\n");
+    // A key with no `=` is a boolean that is on.
+    entries.push({ scope: fields[i]!, key, value: value.length ? value.join("\n") : "true" });
+  }
+  return new Config(entries);
+}
+
+const configs = new Map<string | undefined, Promise<Config>>();
+
+/** The configuration of the current repository, or the one at `cwd`, read once per process. */
+export function gitConfig(cwd?: string): Promise<Config> {
+  if (!configs.has(cwd)) configs.set(cwd, readConfig({ cwd }));
+  return configs.get(cwd)!;
+}

@@ -1,0 +1,1 @@
+export { resolveSession } from "./lib/hook/session.ts";

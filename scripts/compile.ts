@@ -1,0 +1,64 @@
+import $ from "dax";
+import { installFromConda } from "./tools.ts";
+
+/** The last Deno that is its own base for `deno compile`, and so needs no download. */
+const OFFLINE_VERSION = "1.41.0";
+const OFFLINE_FOLDER = $.path(".tools/offline").resolve();
+
+/** Everything but the network and native libraries. */
+export const PERMISSIONS: string[] = ["read", "write", "env", "run", "sys"].map((name) =>
+  `--allow-${name}`
+);
+
+const COMPILE = ["compile", "--quiet", "--no-config", "--no-check", "--no-prompt", ...PERMISSIONS];
+
+/**
+ * Compiles a bundled program and says which compiler did it: the current Deno where that can get
+ * its base, else the offline one. `COMPILER=current` or `offline` allows only that one.
+ */
+export async function compile(entry: string, output: string, target?: string): Promise<string> {
+  const only = target ? "current" : Deno.env.get("COMPILER");
+  if (only !== "offline") {
+    const forTarget = target ? ["--target", target] : [];
+    const result = await $`${Deno.execPath()} ${COMPILE} ${forTarget} --output ${output} ${entry}`
+      .timeout("5m").quiet().noThrow();
+    if (result.code === 0) return finish(output, `the current Deno, ${Deno.version.deno}`);
+    if (only) fail(`Deno ${Deno.version.deno} cannot compile:\n${result.stderr.trim()}`);
+  }
+  const deno = await offlineCompiler();
+  await $`${deno} ${COMPILE} --unstable-fs --output ${output} ${entry}`
+    .env({ DENORT_BIN: await offlineBase(deno), DENO_NO_UPDATE_CHECK: "1" });
+  return finish(output, `the offline compiler, Deno ${OFFLINE_VERSION}`);
+}
+
+function finish(output: string, compiler: string): string {
+  // `deno compile` leaves its output writable by everyone.
+  Deno.chmodSync(output, 0o755);
+  return compiler;
+}
+
+async function offlineCompiler(): Promise<string> {
+  const deno = Deno.env.get("OFFLINE_DENO") ?? `${OFFLINE_FOLDER}/bin/deno`;
+  if ($.path(deno).existsSync()) return deno;
+  if (!await $.commandExists("micromamba")) fail("no compiler can get its base");
+  await installFromConda(`${OFFLINE_FOLDER}`, [`deno=${OFFLINE_VERSION}`]);
+  return `${OFFLINE_FOLDER}/bin/deno`;
+}
+
+/** The compiler without its debug symbols, which saves 40 MB. */
+async function offlineBase(deno: string): Promise<string> {
+  const base = `${OFFLINE_FOLDER}/base`;
+  if ($.path(base).existsSync()) return base;
+  if (Deno.build.os !== "linux" || !await $.commandExists("strip")) return deno;
+  await $`mkdir -p ${OFFLINE_FOLDER} && strip -o ${base}.new ${deno} && mv ${base}.new ${base}`;
+  return base;
+}
+
+function fail(problem: string): never {
+  $.logError("cannot build:", problem);
+  $.log(
+    `hint: allow Deno to download its base, or set DENORT_BIN to a denort ${Deno.version.deno};\n` +
+      `      or install micromamba, or set OFFLINE_DENO to a Deno ${OFFLINE_VERSION}`,
+  );
+  Deno.exit(2);
+}
