@@ -1,6 +1,27 @@
+import { currentRepository, type Repository } from "../git/repository.ts";
 import type { Rewrite } from "../journal/rewrites.ts";
+import { mergeNotes } from "./format.ts";
+import { editLinkNotes, readLinkNotes } from "./store.ts";
 
-/** Carries links from rewritten commits to their replacements, and tidies those notes. */
-export function followRewrites(_pairs: Rewrite[]): Promise<void> {
-  return Promise.resolve();
+/**
+ * Carries links from rewritten commits to their replacements, and tidies those notes. The old
+ * commits keep theirs, as with git's own copying.
+ */
+export async function followRewrites(
+  pairs: Rewrite[],
+  repository: Repository = currentRepository(),
+): Promise<void> {
+  const notes = await readLinkNotes(pairs.map(([old]) => old), repository.root);
+  const carried = new Map<string, string[]>();
+  for (const [old, replacement] of pairs) {
+    const note = notes.get(old);
+    if (note) carried.set(replacement, [...carried.get(replacement) ?? [], note]);
+  }
+  if (carried.size === 0) return;
+  await editLinkNotes(
+    repository,
+    [...carried.keys()],
+    "Carry links to rewritten commits",
+    (commit, note) => mergeNotes(note, ...carried.get(commit)!),
+  );
 }

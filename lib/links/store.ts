@@ -1,0 +1,157 @@
+import { stat } from "../base/files.ts";
+import { redact } from "../base/redact.ts";
+import { decode, fromByteString, toByteString } from "../base/text.ts";
+import { readNotes, updateNotes } from "../git/notes.ts";
+import type { Repository } from "../git/repository.ts";
+import { git } from "../git/run.ts";
+import { record } from "../journal/append.ts";
+import type { Events } from "../journal/events.ts";
+import { setting } from "../session/settings.ts";
+import { enterPhase } from "../base/budget.ts";
+import { gitConfig } from "../git/config.ts";
+import { formatLink, type Link, LINKS_REF, linksIn, mergeNotes } from "./format.ts";
+
+/** Where each remote's links are copied to: `<this>/<remote>/byline`. */
+export const COPIES = "refs/notes/remotes";
+
+/** A link to add to a commit. */
+export interface NewLink extends Link {
+  /** The commit's full id. */
+  commit: string;
+  /** How many of the commit's files the session wrote. */
+  files?: number;
+}
+
+/** The refs that hold links here: the repository's own, then the copy of each remote's. */
+export async function linkRefs(cwd?: string): Promise<string[]> {
+  const args = ["for-each-ref", "--format=%(refname)", LINKS_REF, `${COPIES}/**/byline`];
+  return await git(args, { cwd }).lines();
+}
+
+/** The notes on some commits, or on all, each joined with the remotes' copies; as byte strings. */
+export async function readLinkNotes(
+  commits?: string[],
+  cwd?: string,
+): Promise<Map<string, string>> {
+  const all = await Promise.all((await linkRefs(cwd)).map((r) => readNotes(r, commits, { cwd })));
+  const joined = new Map<string, string>();
+  for (const { notes } of all) {
+    for (const [commit, { bytes }] of notes) {
+      const [before, text] = [joined.get(commit), toByteString(bytes)];
+      joined.set(commit, before === undefined || before === text ? text : mergeNotes(before, text));
+    }
+  }
+  return joined;
+}
+
+/**
+ * The links of some commits, or of all, fetched ones included. Anyone who can push can write a
+ * note, so a link keeps its URL only when that is the one `byline.sessionUrl` gives.
+ */
+export async function readLinks(commits?: string[], cwd?: string): Promise<Map<string, Link[]>> {
+  const [notes, template] = await Promise.all([
+    readLinkNotes(commits, cwd),
+    setting("sessionUrl", cwd),
+  ]);
+  const parsed = new Map<string, Link[]>();
+  const parse = (note: string): Link[] =>
+    linksIn(decode(fromByteString(note))).map(({ url, ...link }) =>
+      url && url === urlOf(template, link.session) ? { ...link, url } : link
+    );
+  return new Map(Array.from(notes, ([commit, note]) => {
+    if (!parsed.has(note)) parsed.set(note, parse(note));
+    return [commit, parsed.get(note)!];
+  }));
+}
+
+/**
+ * Adds links to commits in one update, records each new one in its session's journal, and gives
+ * the new ones. `branch` is where the commits were made, when that is known.
+ */
+export async function addLinks(
+  repository: Repository,
+  links: NewLink[],
+  reason: Events["link"]["reason"],
+  branch?: string,
+): Promise<NewLink[]> {
+  if (links.length === 0) return [];
+  const template = await setting("sessionUrl", repository.root);
+  const byCommit = new Map<string, NewLink[]>();
+  for (const link of links) byCommit.set(link.commit, [...byCommit.get(link.commit) ?? [], link]);
+  const added = new Map<string, NewLink[]>();
+  await editLinkNotes(repository, [...byCommit.keys()], "Link commits", (commit, note) => {
+    const fresh = notYetLinked(byCommit.get(commit)!, linksIn(note));
+    added.set(commit, fresh);
+    const lines = fresh.map((link) => formatLink({ ...link, url: urlOf(template, link.session) }));
+    return fresh.length > 0 ? mergeNotes(note, lines.join("\n")) : note;
+  });
+
+  enterPhase("record links");
+  const fresh = [...added.values()].flat();
+  const url = await remoteUrl(repository, branch);
+  for (const { session, agent, commit, files } of fresh) {
+    await record(session, {
+      event: "link",
+      fidelity: "inferred",
+      reason,
+      files,
+      agent,
+      repository: repository.root,
+      "vcs.ref.head.revision": commit,
+      "vcs.ref.head.name": branch,
+      "vcs.repository.url.full": url,
+    });
+  }
+  return fresh;
+}
+
+/** Those of `links` that name a session and agent that `present` does not. */
+export function notYetLinked<T extends Link>(links: T[], present: Link[]): T[] {
+  const keyOf = ({ agent, session }: Link): string => `${agent}/${session}`;
+  const seen = new Set(present.map(keyOf));
+  return links.filter((link) => !seen.has(keyOf(link)) && seen.add(keyOf(link)));
+}
+
+/** Edits commits' notes, as byte strings, in one update. */
+export async function editLinkNotes(
+  repository: Repository,
+  commits: string[],
+  message: string,
+  edit: (commit: string, note: string) => string,
+): Promise<void> {
+  const marker = await Deno.open(markLinked(repository));
+  try {
+    // The swap alone keeps every link; taking turns saves a crowd of writers from retrying.
+    await marker.lock(true);
+    await updateNotes(LINKS_REF, commits, message, (commit, bytes) => {
+      const note = toByteString(bytes);
+      const edited = edit(commit, note);
+      return edited === note ? undefined : fromByteString(edited);
+    }, { cwd: repository.root });
+  } finally {
+    marker.close();
+  }
+}
+
+/** Leaves the file that tells the launcher that rewrites here have links to carry; gives its path. */
+export function markLinked({ commonDir }: Repository): string {
+  const path = `${commonDir}/byline/linked`;
+  if (!stat(path)) {
+    Deno.mkdirSync(`${commonDir}/byline`, { recursive: true });
+    Deno.writeTextFileSync(path, "", { append: true });
+  }
+  return path;
+}
+
+/** A session's URL, if it is one that a note can hold: a single word with no credentials. */
+function urlOf(template: string | undefined, id: string): string | undefined {
+  const url = template?.replaceAll("{id}", id);
+  return url && /^[!-~]{1,512}$/.test(url) && redact(url) === url ? url : undefined;
+}
+
+/** The URL of the remote that a branch tracks, or of `origin`, without its query. */
+async function remoteUrl({ root }: Repository, branch?: string): Promise<string | undefined> {
+  const config = await gitConfig(root);
+  const remote = config.get(`branch.${branch}.remote`) ?? "origin";
+  return config.get(`remote.${remote}.url`)?.replace(/\?.*/s, "");
+}
