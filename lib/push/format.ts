@@ -1,0 +1,78 @@
+// What a capture is on disk.
+import { hex, sha256 } from "../base/text.ts";
+import { artifactsFolder } from "../session/settings.ts";
+
+/** The version of a capture's format. */
+export const CAPTURE_VERSION = 1;
+
+/** The files of a capture. */
+export const FILES = {
+  metadata: "metadata.json",
+  bundle: "bundle.bundle",
+  pack: "pack.pack",
+  patches: "patches",
+  merges: "merges.txt",
+  provenance: "provenance.log",
+  displaced: "displaced.bundle",
+} as const;
+
+/** What an update does to the remote's ref, judged by ancestry. */
+export type PushKind = "create" | "update" | "force" | "delete";
+
+/** The history that one bundle holds. */
+export interface Contents {
+  commits: number;
+  /** The commits that a clone must have for the bundle to be whole. */
+  prerequisites: string[];
+}
+
+/** A capture's `metadata.json`. Its own `Contents` are those of what was pushed. */
+export interface CaptureMetadata extends Contents {
+  v: number;
+  /** A capture is made before the remote answers, which may still refuse the push. */
+  status: "attempted";
+  time: string;
+  session?: string;
+  repository: string;
+  remote: string;
+  url: string;
+  kind: PushKind;
+  local_ref: string;
+  remote_ref: string;
+  /** What the remote had; none for a new ref. */
+  old?: string;
+  /** What was pushed; none for a deletion. */
+  new?: string;
+  /** What a forced push or a deletion destroys. `held` is false when this clone never had it. */
+  displaced?: Contents & { held: boolean };
+  /** Each file or folder that could not be saved, with the reason. */
+  omitted?: Record<string, string>;
+  /** The size of the other files together. */
+  bytes: number;
+  /** The SHA-256 of each other file. */
+  files: Record<string, string>;
+}
+
+/** The folder that holds one folder for each capture. */
+export function capturesFolder(artifacts = artifactsFolder()): string {
+  return `${artifacts}/pushes`;
+}
+
+const PIECE = 1 << 20;
+
+/** The SHA-256 of a file of any size. */
+export async function fileDigest(path: string): Promise<string> {
+  if (Deno.statSync(path).size <= PIECE) return await sha256(Deno.readFileSync(path));
+  // Web Crypto cannot hash in pieces, and this import is too slow for a small push.
+  const hash = (await import("node:crypto")).createHash("sha256");
+  const file = Deno.openSync(path);
+  try {
+    const buffer = new Uint8Array(PIECE);
+    for (let count; (count = await file.read(buffer)) !== null;) {
+      hash.update(buffer.subarray(0, count));
+    }
+  } finally {
+    file.close();
+  }
+  return hex(hash.digest());
+}

@@ -1,0 +1,158 @@
+import { type Config, gitConfig } from "../git/config.ts";
+import { Arguments, PUSH_SYNTAX } from "../git/options.ts";
+import { lookUp } from "./objects.ts";
+import { listRefs, type Ref } from "./refs.ts";
+import type { Push, RefUpdate } from "./updates.ts";
+
+/** The push that a command line asks for. */
+export interface PushPlan extends Push {
+  /** `forced` says that the command lets this update discard commits. */
+  updates: (RefUpdate & { forced: boolean })[];
+  dryRun: boolean;
+}
+
+/** What is known here of both ends of a push. */
+interface Ends {
+  config: Config;
+  remote: string;
+  local: Map<string, Ref>;
+  /** The remote's refs, as its tracking refs last saw them. */
+  known: Map<string, string>;
+  /** The current branch, without `refs/heads/`. */
+  branch?: string;
+}
+
+/** One refspec with no pattern left in it. An empty source deletes. */
+interface Pair {
+  source: string;
+  target?: string;
+  forced: boolean;
+}
+
+/**
+ * What `git push <args>` would send from `cwd`, with no network: tracking refs stand in for the
+ * remote. A ref that git would not find, or that is up to date, is left out; `--follow-tags` is not
+ * followed.
+ */
+export async function planPush(args: string[], cwd?: string): Promise<PushPlan> {
+  const line = new Arguments(args, PUSH_SYNTAX);
+  const [config, refs] = await Promise.all([gitConfig(cwd), listRefs(cwd)]);
+  const branch = refs.find((ref) => ref.current)?.name.slice("refs/heads/".length);
+  const remote = line.operands[0] ?? line.find("--repo")?.value ??
+    config.get(`branch.${branch}.pushRemote`) ?? config.get("remote.pushDefault") ??
+    config.get(`branch.${branch}.remote`) ?? soleRemote(config) ?? "origin";
+  const local = new Map(refs.map((ref) => [ref.name, ref]));
+  const ends: Ends = { config, remote, local, known: knownRefs(config, remote, refs), branch };
+
+  const mirror = line.flag("mirror") ?? config.isOn(`remote.${remote}.mirror`);
+  const prune = mirror || !!line.flag("prune");
+  const force = line.options.some(({ name }) => /^(-f|--force(-w.*)?)$/.test(name));
+  const pairs = (mirror ? ["+refs/*:refs/*"] : refspecs(line, ends))
+    .flatMap((refspec) => expand(refspec, prune, ends));
+  const sources = pairs.map(({ source }) => source && (fullName(source, local) ?? source));
+  const expressions = sources.filter((name) => name && !local.has(name) && !name.includes("\n"));
+  const ids = new Map((await lookUp(expressions, cwd)).map((id, i) => [expressions[i], id]));
+
+  const updates = pairs.flatMap(({ target, forced }, i) => {
+    const source = sources[i]!;
+    const localId = local.get(source)?.id ?? ids.get(source);
+    const remoteRef = destination(source, target, ends);
+    const remoteId = remoteRef && ends.known.get(remoteRef);
+    if (!remoteRef || (source && (!localId || localId === remoteId))) return [];
+    const localRef = source || "(delete)";
+    return { localRef, localId, remoteRef, remoteId, forced: forced || force };
+  });
+  const url = config.get(`remote.${remote}.pushurl`) ?? config.get(`remote.${remote}.url`);
+  return { remote, url: url ?? remote, updates, dryRun: !!line.flag("dry-run", "-n") };
+}
+
+function soleRemote({ entries }: Config): string | undefined {
+  const names = new Set(entries.flatMap(({ key }) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []));
+  return names.size === 1 ? [...names][0] : undefined;
+}
+
+function knownRefs(config: Config, remote: string, refs: Ref[]): Map<string, string> {
+  // A push by URL goes to the same place as the remote that has this URL.
+  const named = config.entries
+    .find(({ key, value }) => value === remote && /^remote\..+\.(push)?url$/.test(key));
+  const name = named?.key.replace(/^remote\.|\.\w+$/g, "") ?? remote;
+  const known = new Map<string, string>();
+  for (const { value } of config.all(`remote.${name}.fetch`)) {
+    const [theirs = "", ours] = value.replace(/^\+/, "").split(":");
+    for (const ref of ours ? refs : []) {
+      const there = !ref.target && translate(ref.name, ours!, theirs);
+      if (there) known.set(there, ref.id);
+    }
+  }
+  return known;
+}
+
+function refspecs(line: Arguments, ends: Ends): string[] {
+  const { config, remote, branch } = ends;
+  const words = line.operands.slice(1);
+  const given = words.flatMap((word, i) => {
+    if (word === "tag" && i + 1 < words.length) return [];
+    const name = words[i - 1] === "tag" ? `refs/tags/${word}` : word;
+    return line.flag("delete", "-d") ? `:${name}` : name;
+  });
+  if (line.flag("all") || line.flag("branches")) given.push("refs/heads/*");
+  if (line.flag("tags")) given.push("refs/tags/*");
+  if (given.length > 0) return given;
+  const configured = config.all(`remote.${remote}.push`).map(({ value }) => value);
+  if (configured.length > 0) return configured;
+  const mode = config.get("push.default");
+  if (mode === "matching") return [":"];
+  return branch && mode !== "nothing" ? [`refs/heads/${branch}`] : [];
+}
+
+function expand(refspec: string, prune: boolean, { local, known }: Ends): Pair[] {
+  const forced = refspec.startsWith("+");
+  const [, source = "", target] = /^\+?(.*?)(?::([^:]*))?$/s.exec(refspec)!;
+  if (!source && !target) {
+    return [...known.keys()].filter((name) => name.startsWith("refs/heads/") && local.has(name))
+      .map((name) => ({ source: name, target: name, forced }));
+  }
+  if (!source.includes("*")) return [{ source: source === "@" ? "HEAD" : source, target, forced }];
+  const sent = [...local.keys()].flatMap((name) => {
+    const there = translate(name, source, target ?? source);
+    return there ? { source: name, target: there, forced } : [];
+  });
+  const pruned = [...prune ? known.keys() : []].filter((name) => {
+    const here = translate(name, target ?? source, source);
+    return here && !local.has(here);
+  });
+  return sent.concat(pruned.map((name) => ({ source: "", target: name, forced })));
+}
+
+function destination(source: string, target: string | undefined, ends: Ends): string | undefined {
+  const { config, remote, known, branch } = ends;
+  if (target?.startsWith("refs/")) return target;
+  if (target) {
+    const kind = source.startsWith("refs/tags/") ? "tags" : "heads";
+    return fullName(target, known) ??
+      `refs/${/^(heads|tags)\//.test(target) ? "" : `${kind}/`}${target}`;
+  }
+  if (source === "HEAD") return branch && `refs/heads/${branch}`;
+  for (const { value } of config.all(`remote.${remote}.push`)) {
+    const [ours = "", theirs = ours] = value.replace(/^\+/, "").split(":");
+    const there = translate(source, ours, theirs);
+    if (there) return there;
+  }
+  const upstream = /^(upstream|tracking)$/.test(config.get("push.default") ?? "") &&
+    config.get(`branch.${source.replace("refs/heads/", "")}.merge`);
+  return upstream || (source.startsWith("refs/") ? source : undefined);
+}
+
+/** The ref that a short name stands for, by git's order of preference. */
+function fullName(name: string, refs: Map<string, unknown>): string | undefined {
+  return ["", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/"]
+    .map((prefix) => prefix + name).find((full) => refs.has(full));
+}
+
+/** `name` carried from one side of a refspec to the other, if it matches. */
+function translate(name: string, from: string, to: string): string | undefined {
+  const [head = "", tail] = from.split("*");
+  if (tail === undefined) return name === from ? to : undefined;
+  if (!name.startsWith(head) || !name.slice(head.length).endsWith(tail)) return undefined;
+  return to.replace("*", () => name.slice(head.length, name.length - tail.length));
+}
