@@ -1,0 +1,51 @@
+import { resolve } from "../base/paths.ts";
+import { type Allowance, isKnown, locate, type SimpleCommand, UNKNOWN } from "./command.ts";
+
+/** What one shell knows as it goes through a command line. A subshell gets a copy. */
+export class Scope {
+  /** Variables that the line has set, with the positional ones under their numbers. */
+  variables = new Map<string, string>();
+  positional: string[] = [UNKNOWN];
+  private folders: string[] = [];
+
+  constructor(public cwd: string, private allowance: Allowance) {}
+
+  /** A copy for a subshell or a child process, with these variables added. */
+  fork(sets: SimpleCommand["sets"] = []): Scope {
+    this.allowance.spend(8 * this.variables.size + this.folders.length);
+    const copy = new Scope(this.cwd, this.allowance);
+    copy.variables = new Map(this.variables);
+    copy.positional = this.positional;
+    copy.folders = [...this.folders];
+    copy.assign(sets);
+    return copy;
+  }
+
+  /** Sets and unsets variables. */
+  assign(sets: SimpleCommand["sets"]): void {
+    for (const [name, value] of sets) this.variables.set(name, value ?? "");
+  }
+
+  /** A variable's value, from the line or else from the environment that byline shares with it. */
+  get(name: string): string | undefined {
+    if (name === "PWD") return this.cwd;
+    if (/^[1-9]$/.test(name)) return this.positional[Number(name) - 1];
+    if (name === "*" || name === "@") return this.positional.join(" ");
+    return this.variables.get(name) ?? (/^\w+$/.test(name) ? Deno.env.get(name) : undefined);
+  }
+
+  /** Follows `cd`, `pushd` or `popd`. */
+  move({ name, args }: SimpleCommand): void {
+    const target = args.find((arg) => !/^(-[LPe@]+|--)$/.test(arg)) ?? this.get("HOME") ?? UNKNOWN;
+    const from = this.cwd;
+    if (name === "pushd") this.folders.push(from);
+    const to = name === "popd"
+      ? this.folders.pop()
+      : target === "-"
+      ? this.variables.get("OLDPWD")
+      : locate(from, target);
+    this.allowance.spend(to?.length ?? 0);
+    this.cwd = to !== undefined && isKnown(to) ? resolve("/", to) : UNKNOWN;
+    this.variables.set("OLDPWD", from);
+  }
+}

@@ -1,0 +1,282 @@
+import type { Command, Function, ParsedScript, Redirection, SyntaxNode } from "unbash";
+import { LIMITS } from "../base/limits.ts";
+import { basename } from "../base/paths.ts";
+import { Allowance, locate, type SimpleCommand, TooComplex, UNKNOWN } from "./command.ts";
+import { type Expander, expandText, expandValue, expandWord } from "./expand.ts";
+import { GitReader } from "./git.ts";
+import { Contents, joined, outputOf } from "./output.ts";
+import { Scope } from "./scope.ts";
+import { type Inner, unwrap } from "./wrappers.ts";
+
+/** How to read a command line. */
+export interface WalkOptions {
+  /** Leave every variable, glob and substitution unknown. */
+  literal?: boolean;
+  /** More programs that only run the command that follows them. */
+  wrappers?: string[];
+  /** Read the files that `cat` and `<` name, when their text is asked for. */
+  readFiles?: boolean;
+}
+
+/** The two functions of `unbash` that the walk needs. */
+export interface Parser {
+  parse(source: string): ParsedScript;
+  forEachChild(node: SyntaxNode, visit: (child: SyntaxNode) => void): void;
+}
+
+type Text = () => string;
+type Streams = Pick<SimpleCommand, "reads" | "writes" | "input"> & {
+  /** Where standard output goes. */
+  sink?: { path: string; append: boolean };
+};
+
+const NESTING = /^(Subshell|BraceGroup|If|While|Case|Select|ArithmeticFor|Coproc)$/;
+const DECLARATION = /^(export|declare|typeset|local|readonly)$/;
+/** What one command costs, as a number of characters. */
+const COMMAND_COST = 160;
+/** A loop over more values than this is walked once, with its variable unknown. */
+const LOOP_VALUES = 64;
+
+/** Goes through a command line in the order that a shell would, running nothing. */
+export class Walk implements Expander {
+  readonly commands: SimpleCommand[] = [];
+  readonly allowance = new Allowance();
+  readonly literal: boolean;
+  scope: Scope;
+  private readonly contents: Contents;
+  private readonly git = new GitReader();
+  private readonly functions = new Map<string, Function>();
+  private input?: Text;
+  private printed: Text[] = [];
+  private depth = 0;
+
+  constructor(private parser: Parser, cwd: string, private options: WalkOptions) {
+    this.scope = new Scope(cwd, this.allowance);
+    this.literal = options.literal ?? false;
+    this.contents = new Contents(options.readFiles ?? false);
+  }
+
+  /** Walks a script. Where it has a syntax error, walks what can be made out. */
+  script(source: string): void {
+    this.allowance.spend(source.length);
+    this.visit(this.parser.parse(source));
+  }
+
+  substitute(script: ParsedScript | undefined): Text {
+    // The parser gives no script where the nesting is past its own limit.
+    if (!script) throw tooDeep();
+    return this.capture(() => this.nested(this.scope.fork(), () => this.visit(script)));
+  }
+
+  openPipe(output: Text): string {
+    const path = `/dev/fd/${this.commands.length}${UNKNOWN}`;
+    this.contents.write(path, output);
+    return path;
+  }
+
+  descend(node: SyntaxNode): void {
+    this.parser.forEachChild(node, (child) => this.visit(child));
+  }
+
+  private visit(node: SyntaxNode): void {
+    switch (node.type) {
+      case "Command":
+        return this.simple(node);
+      case "Statement":
+        if (!node.background) return this.visit(node.command);
+        return this.within(this.scope.fork(), () => this.visit(node.command));
+      case "Pipeline":
+        return this.pipeline(node.commands);
+      case "Redirected": {
+        const streams = this.redirect(node.redirects);
+        this.commands.push({ name: "", args: [], cwd: this.scope.cwd, sets: [], ...streams });
+        return this.connect(streams, () => this.visit(node.command));
+      }
+      case "For": {
+        const all = node.wordlist?.flatMap((word) => expandWord(word, this)) ?? [];
+        for (const value of all.length > 0 && all.length <= LOOP_VALUES ? all : [UNKNOWN]) {
+          this.scope.assign([[node.name.value, value]]);
+          this.nested(this.scope, () => this.visit(node.body));
+        }
+        return;
+      }
+      case "Function":
+        // Some agents keep one shell, so the call may come in a later command line.
+        this.call(node, [UNKNOWN]);
+        return void this.functions.set(node.name.value, node);
+      case "CommandExpansion":
+      case "ArithmeticCommandExpansion":
+      case "ProcessSubstitution":
+        return void this.substitute(node.script);
+    }
+    if (!NESTING.test(node.type)) return this.descend(node);
+    const { scope, scope: { cwd } } = this;
+    this.nested(node.type === "Subshell" ? scope.fork() : scope, () => this.descend(node));
+    // Which branch ran, or how often, is not known.
+    if (node.type !== "BraceGroup" && scope.cwd !== cwd) scope.cwd = UNKNOWN;
+  }
+
+  private pipeline(stages: readonly SyntaxNode[]): void {
+    if (stages.length === 1) return this.visit(stages[0]!);
+    const before = this.input;
+    for (const stage of stages) {
+      this.input = this.capture(() => this.within(this.scope.fork(), () => this.visit(stage)));
+    }
+    this.printed.push(this.input ?? (() => ""));
+    this.input = before;
+  }
+
+  private simple(node: Command): void {
+    const sets: SimpleCommand["sets"] = [];
+    const assigned = (item: SyntaxNode & { type: "Assignment" }): string => {
+      if (item.value.type === "Word" && !item.append) return expandValue(item.value, this);
+      this.descend(item);
+      return UNKNOWN;
+    };
+    for (const item of node.prefix) {
+      if (item.type === "Assignment") sets.push([item.name, assigned(item)]);
+    }
+    const words = (node.name ? [node.name, ...node.args] : []).flatMap((word) =>
+      word.type === "Word" ? expandWord(word, this) : `${word.name}=${assigned(word)}`
+    );
+    const streams = this.redirect(node.redirects);
+    this.connect(streams, () => this.run(words, sets, streams));
+  }
+
+  private run(words: string[], sets: SimpleCommand["sets"], streams?: Streams): void {
+    const [program = "", ...args] = words;
+    const { scope, input, contents } = this;
+    const { reads = [], writes = [] } = streams ?? {};
+    const name = basename(program);
+    const command: SimpleCommand = { name, args, cwd: scope.cwd, sets, reads, writes, input };
+    this.allowance.spend(COMMAND_COST + 8 * args.length);
+    this.commands.push(command);
+    if (this.builtIn(command)) return;
+
+    const own = (path: string): string | undefined => contents.ownText(path)?.();
+    const script = program.includes("/") ? own(locate(scope.cwd, program)) : undefined;
+    let inners = script !== undefined && /^(?!#!)|^#!.*sh\b/.test(script)
+      ? [{ script, positional: args }]
+      : unwrap(command, this.options.wrappers ?? [], own);
+    if (/^git(-push|-commit|-config)?$/.test(name)) {
+      ({ call: command.git, inner: inners } = this.git.read(command, scope.fork(sets)));
+    }
+    if (name === "tee") {
+      const text = args.includes("-a") || !input ? () => UNKNOWN : input;
+      for (const arg of args) contents.write(locate(scope.cwd, arg), text);
+    }
+    command.written = contents.namedBy(command);
+    if (inners.length === 0) this.printed.push(outputOf(command, contents));
+    for (const inner of inners) this.enter(command, inner);
+  }
+
+  /** Does what a command does to the shell itself, and says whether that is all it does. */
+  private builtIn(command: SimpleCommand): boolean {
+    const { name, args, sets } = command;
+    const defined = this.functions.get(name);
+    if (defined) this.call(defined, args);
+    else if (name === "cd" || name === "pushd" || name === "popd") this.scope.move(command);
+    else if (name === "shift") this.scope.positional = this.scope.positional.slice(1);
+    else if (name === "unset" || name === "read" || DECLARATION.test(name)) {
+      for (const arg of args) {
+        const [, variable, value] = /^([A-Za-z_]\w*)(?:=(.*))?$/s.exec(arg) ?? [];
+        const unsets = name === "unset" || args[0] === "-n";
+        if (variable && name === "read") sets.push([variable, UNKNOWN]);
+        else if (variable && (unsets || value !== undefined)) sets.push([variable, value]);
+      }
+      this.scope.assign(sets);
+    } else {
+      if (name === "") this.scope.assign(sets);
+      return name === "" && command.reads.length === 0;
+    }
+    return true;
+  }
+
+  private enter(outer: SimpleCommand, { words, script, positional, cwd, sets = [] }: Inner): void {
+    const sameShell = /^(eval|source|\.|command|builtin)$/.test(outer.name);
+    const scope = sameShell ? this.scope : this.scope.fork([...outer.sets, ...sets]);
+    scope.cwd = cwd ?? scope.cwd;
+    scope.positional = positional ?? scope.positional;
+    this.nested(scope, () => {
+      if (script === undefined) return this.run(words ?? [], sets);
+      if (sets.length > 0) this.run([], sets);
+      // A shell that read its script from standard input has used that input up.
+      const input = script === this.input?.() ? undefined : this.input;
+      this.connect({ input: input ?? (() => UNKNOWN) }, () => this.script(script));
+    });
+  }
+
+  private call(node: Function, args: string[]): void {
+    const { scope, scope: { positional, cwd } } = this;
+    const wasDefined = this.functions.delete(node.name.value);
+    scope.positional = args;
+    this.nested(scope, () => this.visit(node.body));
+    scope.positional = positional;
+    if (wasDefined) this.functions.set(node.name.value, node);
+    else scope.cwd = cwd;
+  }
+
+  private redirect(redirects: readonly Redirection[]): Streams {
+    const streams: Streams = { reads: [], writes: [] };
+    for (const redirect of redirects) {
+      if (redirect.type === "HereDoc") {
+        const { parts, text } = redirect.body;
+        const body = parts ? expandText(parts, this) : text;
+        streams.input = () => redirect.operator === "<<-" ? body.replace(/^\t+/gm, "") : body;
+        continue;
+      }
+      const { operator, descriptor } = redirect;
+      const target = redirect.target ? expandWord(redirect.target, this).join(" ") : "";
+      const path = locate(this.scope.cwd, target);
+      if (operator === "<<<") streams.input = () => `${target}\n`;
+      else if (!target || (operator.endsWith("&") && /^(\d+-?|-)$/.test(target))) continue;
+      else if (operator === "<") {
+        streams.reads.push(path);
+        streams.input = this.contents.text(path);
+      } else {
+        streams.writes.push(path);
+        const isOutput = !descriptor || ("value" in descriptor && descriptor.value === 1);
+        if (isOutput) streams.sink = { path, append: operator.endsWith(">>") };
+      }
+    }
+    return streams;
+  }
+
+  /** Does `work` with its standard input and output redirected. */
+  private connect({ input, sink }: Partial<Streams>, work: () => void): void {
+    const before = this.input;
+    this.input = input ?? before;
+    if (sink) {
+      const earlier = sink.append ? [this.contents.text(sink.path)] : [];
+      const output = this.capture(work);
+      this.contents.write(sink.path, () => joined([...earlier, output]));
+    } else work();
+    this.input = before;
+  }
+
+  private capture(work: () => void): Text {
+    const outer = this.printed;
+    const texts = this.printed = [];
+    work();
+    this.printed = outer;
+    let text: string | undefined;
+    return () => text ??= joined(texts);
+  }
+
+  private nested(scope: Scope, work: () => void): void {
+    if (++this.depth > LIMITS.commandDepth) throw tooDeep();
+    this.within(scope, work);
+    this.depth--;
+  }
+
+  private within(scope: Scope, work: () => void): void {
+    const outer = this.scope;
+    this.scope = scope;
+    work();
+    this.scope = outer;
+  }
+}
+
+function tooDeep(): TooComplex {
+  return new TooComplex(`is nested more than ${LIMITS.commandDepth} levels deep`);
+}
