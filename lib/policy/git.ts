@@ -1,0 +1,38 @@
+import { ifPresent } from "../base/files.ts";
+import type { Repository } from "../git/repository.ts";
+import { git, type GitCommand, type GitOptions } from "../git/run.ts";
+
+/** History as it was committed: a replacement or a graft could hide a commit or swap a policy. */
+const AS_COMMITTED = { GIT_NO_REPLACE_OBJECTS: "1", GIT_GRAFT_FILE: "/dev/null/none" };
+
+/**
+ * How to run git in a repository. Inside one of its hooks git's variables are kept, because a
+ * server holds the objects of a push apart until it is accepted.
+ */
+export function optionsFor({ root, gitDir }: Repository): GitOptions {
+  const named = Deno.env.get("GIT_DIR");
+  const inHook = named && ifPresent(() => Deno.realPathSync(named)) === gitDir;
+  return { cwd: inHook ? undefined : root, env: AS_COMMITTED };
+}
+
+/** Prepares a git command that reads the repository's true history. `lines` are its input. */
+export function gitIn(repository: Repository, args: string[], lines?: string[]): GitCommand {
+  const input = lines?.map((line) => `${line}\n`).join("");
+  return git(args, { ...optionsFor(repository), input });
+}
+
+/** The commit that a revision names, if any. */
+export function commitOf(repository: Repository, revision: string): Promise<string | undefined> {
+  const args = ["rev-parse", "--quiet", "--verify", "--end-of-options", `${revision}^{commit}`];
+  return gitIn(repository, args).maybe();
+}
+
+/** The best common ancestor of some commits, if they have one. */
+export function mergeBase(repository: Repository, commits: string[]): Promise<string | undefined> {
+  return gitIn(repository, ["merge-base", "--octopus", ...commits]).maybe();
+}
+
+/** The id of the tree with nothing in it, in the repository's hash. */
+export function emptyTree(repository: Repository): Promise<string> {
+  return gitIn(repository, ["hash-object", "-t", "tree", "--stdin"], []).text();
+}

@@ -1,0 +1,59 @@
+// @ts-types="@types/picomatch"
+import picomatch from "picomatch";
+import { inside } from "../base/paths.ts";
+
+const compiled = new Map<string, RegExp>();
+
+/**
+ * The pattern that covers `path`, which is relative to the repository's top. Patterns read as in
+ * `.gitignore`: one with no slash matches at any depth, one that matches a folder covers what is
+ * in it, and a later `!pattern` makes an exception.
+ */
+export function pathRule(patterns: string[], path: string): string | undefined {
+  return lastMatch(patterns, (pattern) => covers(pattern, path));
+}
+
+/** Like {@link pathRule} for an absolute path, which `/etc/**` and `~/.ssh/**` can cover too. */
+export function fileRule(patterns: string[], path: string, root?: string): string | undefined {
+  const relative = root === undefined ? undefined : inside(root, path);
+  return lastMatch(patterns, (pattern) => {
+    const expanded = pattern.replace(/^~(?=\/)/, () => Deno.env.get("HOME") ?? "~");
+    if (relative !== undefined && covers(pattern, relative)) return true;
+    return (relative === undefined || expanded.startsWith("/")) && covers(expanded, path.slice(1));
+  });
+}
+
+/** The pattern that matches the whole of a branch's name, such as `main` or `release/*`. */
+export function branchRule(patterns: string[], branch: string): string | undefined {
+  return lastMatch(patterns, (pattern) => {
+    return regex(pattern.replace(/^refs\/heads\//, "")).test(branch);
+  });
+}
+
+function lastMatch(patterns: string[], test: (pattern: string) => boolean): string | undefined {
+  const last = patterns.findLast((pattern) => test(pattern.replace(/^!/, "")));
+  return last?.startsWith("!") ? undefined : last;
+}
+
+const expansions = new Map<string, RegExp[]>();
+
+function covers(pattern: string, path: string): boolean {
+  if (!expansions.has(pattern)) {
+    const name = pattern.replace(/\/+$/, "").replace(/(?<=.)\/\*\*$/, "/.");
+    const glob = (name.includes("/") ? name : `**/${name}`).replace(/^\.?\/|\/\.$/g, "");
+    // `docs/*` names what is in the folder, and not what is deeper.
+    const globs = glob.endsWith("/*") && name === pattern ? [glob] : [glob, `${glob}/**`];
+    expansions.set(pattern, globs.map(regex));
+  }
+  return expansions.get(pattern)!.some((expression) => expression.test(path));
+}
+
+function regex(glob: string): RegExp {
+  if (!compiled.has(glob)) {
+    // To picomatch these characters are a regular expression's; in a file's name they are text.
+    const literal = glob.replace(/(?<!\\)[()|+"]/g, "\\$&") || "**";
+    const options = { dot: true, nonegate: true, noextglob: true, posix: true, flags: "s" };
+    compiled.set(glob, picomatch.makeRe(literal, { ...options, fastpaths: false }));
+  }
+  return compiled.get(glob)!;
+}

@@ -1,0 +1,87 @@
+// Runs inside every commit, push and tool call: with a warm pin it reads a few files and no more.
+import { listFolder, makeFolder, readText, replaceFile, stat } from "../base/files.ts";
+import { dirname } from "../base/paths.ts";
+import { sha256 } from "../base/text.ts";
+import type { Repository } from "../git/repository.ts";
+import { artifactsFolder, policyFolder } from "../session/settings.ts";
+import { type LoadedPolicy, POLICY_FILES } from "./types.ts";
+
+/** A session's policy for one repository, as it is stored. */
+interface Pin {
+  v: 1;
+  /** Changes when the organisation's policy does, or another repository takes this one's place. */
+  stamp: string;
+  policy: LoadedPolicy;
+}
+
+/**
+ * The policy in force: the organisation's as it is now, and the repository's as the session first
+ * saw it on the default branch. With no session it is read afresh. A policy that cannot be read is
+ * a `problem` in the result, not an error.
+ */
+export async function loadPolicy(
+  repository: Repository | undefined,
+  sessionId: string | undefined,
+): Promise<LoadedPolicy> {
+  const path = sessionId && await pinPath(repository, sessionId);
+  const pin = path ? readPin(path) : undefined;
+  const stamp = stampOf(repository);
+  if (pin?.stamp === stamp && isSettled(pin.policy, repository)) return pin.policy;
+
+  const { resolvePolicy } = await import("./resolve.ts");
+  const policy = await resolvePolicy(repository, pin?.policy);
+  if (path) writePin(path, { v: 1, stamp, policy });
+  return policy;
+}
+
+/** Whether the work tree has a policy file, which may not be the one in force. */
+export function hasPolicyFile({ root }: Repository): boolean {
+  return POLICY_FILES.some((name) => stat(`${root}/${name}`));
+}
+
+/** A pin of nothing is provisional: a default branch, or a first policy, may yet arrive. */
+function isSettled(policy: LoadedPolicy, repository: Repository | undefined): boolean {
+  if (!repository) return true;
+  if (!policy.defaultBranch) return false;
+  return policy.repository.source !== undefined || !hasPolicyFile(repository);
+}
+
+function stampOf(repository: Repository | undefined): string {
+  const born = repository && stat(repository.commonDir);
+  const parts: unknown[] = [born?.ino, born?.birthtime, policyFolder()];
+  try {
+    for (const name of listFolder(policyFolder())) {
+      const path = `${policyFolder()}/${name}`;
+      // The content itself: an edit can keep a file's size and time.
+      if (/\.(yml|sig)$|^allowed_signers$/.test(name)) parts.push(name, readText(path));
+    }
+  } catch (error) {
+    parts.push(`${error}`);
+  }
+  return JSON.stringify(parts);
+}
+
+// A pin that cannot be kept costs time, and leaves the policy on the default branch in force.
+
+async function pinPath(repository: Repository | undefined, id: string): Promise<string | void> {
+  try {
+    const key = (await sha256(repository?.commonDir ?? "")).slice(0, 16);
+    return `${artifactsFolder()}/state/${id}/policy-${key}.json`;
+  } catch { /* There is no artifacts folder. */ }
+}
+
+function readPin(path: string): Pin | undefined {
+  try {
+    const pin = JSON.parse(readText(path) ?? "{}");
+    return pin.v === 1 ? pin : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function writePin(path: string, pin: Pin): void {
+  try {
+    makeFolder(dirname(path));
+    replaceFile(path, JSON.stringify(pin));
+  } catch { /* The journal is in the same folder, and its writer gives the warning. */ }
+}

@@ -1,0 +1,82 @@
+import { messageOf } from "../base/errors.ts";
+import { listFolder, readText, stat } from "../base/files.ts";
+import { policyFolder } from "../session/settings.ts";
+import { readPolicy } from "./read.ts";
+import { signerOf } from "./signing.ts";
+import type { Reading } from "./types.ts";
+
+/** One saved version of the organisation's policy. */
+export interface Version {
+  v: 1;
+  number: number;
+  time: string;
+  author: string;
+  message: string;
+  text: string;
+  signature?: string;
+}
+
+/** The organisation's policy file. */
+export function organisationFile(): string {
+  const [usual, other] = [`${policyFolder()}/policy.yml`, `${policyFolder()}/byline.yml`];
+  return !stat(usual) && stat(other) ? other : usual;
+}
+
+/** The file that lists who may sign the organisation's policy. With it, a signature is required. */
+export function signersFile(): string {
+  return `${policyFolder()}/allowed_signers`;
+}
+
+/** The folder of saved versions, each `<number>.json`. */
+export function historyFolder(): string {
+  return `${policyFolder()}/history`;
+}
+
+/** Every saved version, oldest first. */
+export function versions(): Version[] {
+  return listFolder(historyFolder()).filter((name) => /^\d+\.json$/.test(name))
+    .map((name): Version => JSON.parse(readText(`${historyFolder()}/${name}`)!))
+    .sort((a, b) => a.number - b.number);
+}
+
+/** Which of the organisation's signers signed this text, if any did. */
+export async function policySigner(text: string, signature?: string): Promise<string | undefined> {
+  const signers = readText(signersFile())?.split(/\r?\n/);
+  return signature && signers ? await signerOf(text, signature, "policy", signers) : undefined;
+}
+
+/**
+ * Reads the organisation's policy. A copy that fails its signature is a problem, and the last
+ * version that was properly signed stands in, so that an edit loosens nothing.
+ */
+export async function readOrganisation(): Promise<Reading> {
+  let source = policyFolder();
+  try {
+    source = organisationFile();
+    const text = readText(source);
+    const signature = readText(`${source}.sig`);
+    if (signature === undefined && !stat(signersFile())) {
+      return text === undefined ? {} : await readPolicy(text, source, "organisation");
+    }
+    if (text !== undefined && await policySigner(text, signature)) {
+      return await readPolicy(text, source, "organisation");
+    }
+    const saved = versions();
+    if (text === undefined && saved.length === 0) return {};
+    const problem = {
+      message: `${source}: refused, as it has no valid signature from '${signersFile()}'`,
+      hint: "have its owner run 'byline policy set <file> --key <key> --message <why>'",
+    };
+    for (const { text, signature, number } of saved.reverse()) {
+      if (!await policySigner(text, signature)) continue;
+      return {
+        ...await readPolicy(text, `${source} (version ${number})`, "organisation"),
+        problem,
+      };
+    }
+    return { source, problem };
+  } catch (error) {
+    const hint = "make it readable, with ssh-keygen installed if it is signed";
+    return { source, problem: { message: `${source}: ${messageOf(error)}`, hint } };
+  }
+}
