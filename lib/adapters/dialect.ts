@@ -105,6 +105,9 @@ export function mcpFile(path: string | undefined, entry: JsonEntry): ConfigFile[
 /** The first line of a script that is wholly byline's, after the comment sign. */
 export const SCRIPT_MARK = "Written by 'byline agents install', which may replace it.";
 
+/** Variables that agents leak, and that can end the runtime before byline's code runs. */
+export const RUNTIME_HAZARDS = ["NODE_OPTIONS", "NODE_CHANNEL_FD", "DENO_V8_FLAGS"];
+
 /** A plugin in JavaScript. `body` may call `byline(event, payload)`, which never throws. */
 export function plugin(path: string, agent: string, wiring: Wiring, body: string): ConfigFile {
   const text = `// ${SCRIPT_MARK}
@@ -113,7 +116,10 @@ import { execFile } from "node:child_process";
 function byline(event, payload) {
   return new Promise((resolve) => {
     const args = ["agent", "${agent}", event, ...${JSON.stringify(wiring.options)}];
-    const child = execFile(${JSON.stringify(wiring.program)}, args, (_, reply) => resolve(reply));
+    const { ${RUNTIME_HAZARDS.join(", ")}, ...env } = process.env;
+    const child = execFile(${
+    JSON.stringify(wiring.program)
+  }, args, { env }, (_, out) => resolve(out));
     child.stdin.on("error", () => {}).end(JSON.stringify(payload));
   }).then(JSON.parse).catch(() => undefined);
 }

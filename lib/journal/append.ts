@@ -65,6 +65,16 @@ function withoutSecrets(key: string, value: unknown): unknown {
   return typeof value === "string" && FREE_TEXT.test(key) ? redact(value) : value;
 }
 
+/** The number and hash of a journal's last whole record; number 0 when it has none. */
+export function journalHead(path: string): Head {
+  const file = Deno.openSync(path);
+  try {
+    return readHead(file).head;
+  } finally {
+    file.close();
+  }
+}
+
 /** The last whole record, and whether a writer died after it in the middle of a line. */
 function readHead(file: Deno.FsFile): { head: Head; torn: boolean } {
   const size = file.seekSync(0, Deno.SeekMode.End);
