@@ -3,6 +3,7 @@ import { UserError } from "../base/errors.ts";
 import { redact } from "../base/redact.ts";
 import { sha256 } from "../base/text.ts";
 import { callingGit } from "../git/caller.ts";
+import { commitOf } from "../git/commits.ts";
 import { type Config, gitConfig } from "../git/config.ts";
 import { Arguments, PUSH_SYNTAX } from "../git/options.ts";
 import type { Repository } from "../git/repository.ts";
@@ -69,7 +70,7 @@ export async function shareOnPush(call: HookCall): Promise<void> {
     const remote = { name: byName ? name : undefined, address: byName ? name : url };
     await withBudget(BUDGET_MS, "push notes", async () => {
       const refs = [LINKS_REF, await copyOf(remote)];
-      const [ours, theirs] = await Promise.all(refs.map(tipOf));
+      const [ours, theirs] = await Promise.all(refs.map((ref) => commitOf(ref)));
       if (ours && ours !== theirs) await pushLinks(remote, { GIT_TERMINAL_PROMPT: "0" });
     });
   });
@@ -86,7 +87,7 @@ export async function fetchLinks(
     [remote.address, refspecOf(await labelOf(remote))],
   ];
   await git(args.flat(), { env }).bytes();
-  return await tipOf(await copyOf(remote));
+  return await commitOf(await copyOf(remote));
 }
 
 /**
@@ -104,7 +105,7 @@ export async function pushLinks(remote: Remote, env?: Record<string, string>): P
   let seen: string | undefined;
   for (let attempt = 1, unmoved = 0;; attempt++) {
     enterPhase("push notes");
-    const ours = await tipOf(LINKS_REF);
+    const ours = await commitOf(LINKS_REF);
     if (!ours) return false;
     const { code, stderr } = await git([...args, `${ours}:${LINKS_REF}`], { env }).result();
     if (code === 0) {
@@ -137,8 +138,4 @@ async function copyOf(remote: Remote): Promise<string> {
 
 async function labelOf({ name, address }: Remote): Promise<string> {
   return name ?? `url-${(await sha256(redact(address))).slice(0, 12)}`;
-}
-
-function tipOf(ref: string): Promise<string | undefined> {
-  return git(["rev-parse", "--quiet", "--verify", ref]).maybe();
 }

@@ -1,15 +1,15 @@
+import { enterPhase } from "../base/budget.ts";
 import { stat } from "../base/files.ts";
 import { redact } from "../base/redact.ts";
 import { decode, fromByteString, toByteString } from "../base/text.ts";
+import { gitConfig } from "../git/config.ts";
 import { readNotes, updateNotes } from "../git/notes.ts";
 import type { Repository } from "../git/repository.ts";
 import { git } from "../git/run.ts";
 import { record } from "../journal/append.ts";
 import type { Events } from "../journal/events.ts";
 import { setting } from "../session/settings.ts";
-import { enterPhase } from "../base/budget.ts";
-import { gitConfig } from "../git/config.ts";
-import { formatLink, type Link, LINKS_REF, linksIn, mergeNotes } from "./format.ts";
+import { formatLink, type Link, LINKS_REF, linksIn, mergeNotes, UNKNOWN_AGENT } from "./format.ts";
 
 /** Where each remote's links are copied to: `<this>/<remote>/byline`. */
 export const COPIES = "refs/notes/remotes";
@@ -95,7 +95,7 @@ export async function addLinks(
       fidelity: "inferred",
       reason,
       files,
-      agent,
+      agent: agent === UNKNOWN_AGENT ? undefined : agent,
       repository: repository.root,
       "vcs.ref.head.revision": commit,
       "vcs.ref.head.name": branch,
@@ -105,11 +105,16 @@ export async function addLinks(
   return fresh;
 }
 
-/** Those of `links` that name a session and agent that `present` does not. */
+/** Those of `links` that say something that `present` does not. */
 export function notYetLinked<T extends Link>(links: T[], present: Link[]): T[] {
-  const keyOf = ({ agent, session }: Link): string => `${agent}/${session}`;
-  const seen = new Set(present.map(keyOf));
-  return links.filter((link) => !seen.has(keyOf(link)) && seen.add(keyOf(link)));
+  const seen = new Set<string>();
+  const isNew = ({ agent, session }: Link): boolean => {
+    if (seen.has(`${agent}/${session}`)) return false;
+    seen.add(`${agent}/${session}`).add(`${UNKNOWN_AGENT}/${session}`);
+    return true;
+  };
+  present.forEach(isNew);
+  return links.filter(isNew);
 }
 
 /** Edits commits' notes, as byte strings, in one update. */

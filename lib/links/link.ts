@@ -1,0 +1,80 @@
+import { enterPhase } from "../base/budget.ts";
+import { UserError } from "../base/errors.ts";
+import { stat } from "../base/files.ts";
+import type { Repository } from "../git/repository.ts";
+import { commitOf, shallowCommits, short } from "../git/commits.ts";
+import { git } from "../git/run.ts";
+import { changesOf } from "./changes.ts";
+import { coverage, journaledWrites, lookback, matchWrites, windowOf } from "./match.ts";
+import { addLinks, type NewLink, notYetLinked, readLinks } from "./store.ts";
+import { forgetWritesBefore, readWrites } from "./writes.ts";
+
+/** What linking one commit found. */
+export interface Linking {
+  commit: string;
+  /** How many files the commit changed. */
+  files: number;
+  /** `new` is whether the commit lacked the link. */
+  links: (NewLink & { new: boolean })[];
+}
+
+/** Links the commit that was just made, from the index of writes alone. A replay is passed over. */
+export async function linkNewCommit(repository: Repository): Promise<void> {
+  const has = (name: string): boolean => !!stat(`${repository.gitDir}/${name}`);
+  if (!stat(`${repository.commonDir}/byline/writes`)) return;
+  if (["rebase-merge", "CHERRY_PICK_HEAD", "REVERT_HEAD"].some(has)) return;
+  const [changes, limits] = await Promise.all([changesOf("HEAD"), lookback(repository.root)]);
+  const covered = coverage(changes);
+  const writes = readWrites(repository, covered.keys(), windowOf(changes, limits));
+  const links = matchWrites(changes.commit, covered, writes);
+  forgetWritesBefore(repository, Date.now() - limits.max);
+  if (links.length === 0) return;
+  const [replayed, branch] = await Promise.all([isReplay(changes.commit), currentBranch()]);
+  enterPhase("write note");
+  if (!replayed) await addLinks(repository, links, "files", branch);
+}
+
+/** Links any commit (a full id), from the journals as well as the index. */
+export async function linkCommit(
+  repository: Repository,
+  commit: string,
+  dryRun: boolean,
+): Promise<Linking> {
+  if (shallowCommits(repository).includes(commit)) {
+    throw new UserError(
+      `cannot tell what ${short(commit)} changed: the clone is shallow`,
+      "run 'git fetch --unshallow' and try again",
+    );
+  }
+  const [changes, limits, head] = await Promise.all([
+    changesOf(commit),
+    lookback(repository.root),
+    commitOf("HEAD"),
+  ]);
+  const [covered, window] = [coverage(changes), windowOf(changes, limits)];
+  const links = matchWrites(commit, covered, [
+    ...readWrites(repository, covered.keys(), window),
+    ...journaledWrites(repository, window),
+  ]);
+  const missing = notYetLinked(links, (await readLinks([commit])).get(commit) ?? []);
+  // Git cannot say which branch an older commit was made on.
+  const branch = commit === head ? await currentBranch() : undefined;
+  const added = dryRun ? missing : await addLinks(repository, missing, "files", branch);
+  const found = links.map((link) => ({ ...link, new: added.includes(link) }));
+  return { commit, files: changes.files.size, links: found };
+}
+
+/**
+ * After a conflict or an editor, git has cleared a cherry-pick's or revert's state by the time of
+ * `post-commit`. The reflog still tells, and for a resolved revert, git's own subject does.
+ */
+async function isReplay(commit: string): Promise<boolean> {
+  const args = ["log", "-1", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "HEAD"];
+  const entry = await git([...args, "--"]).text();
+  const replay = /^\w+ (revert:|cherry-pick:|commit \(cherry-pick\):|commit: (Revert|Reapply) ")/;
+  return entry.startsWith(commit) && replay.test(entry);
+}
+
+async function currentBranch(): Promise<string | undefined> {
+  return (await git(["symbolic-ref", "--quiet", "HEAD"]).maybe())?.replace(/^refs\/heads\//, "");
+}
