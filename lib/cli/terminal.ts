@@ -29,33 +29,33 @@ function widthOf(text: string): number {
   return [...text.replace(/\p{M}/gu, "").replace(wide, "..")].length;
 }
 
-/** Lays rows out in columns that grow to fit what it is given, so long output can come in parts. */
-export class Columns {
-  private readonly widths: number[] = [];
-
-  /** One line for each row. Numbers align to the right, and so do the headings above them. */
-  lines(rows: Cell[][]): string[] {
-    if (!IS_TERMINAL) return rows.map((row) => row.map((c) => printable(textOf(c))).join("\t"));
-    for (const row of rows) {
-      for (const [i, cell] of row.entries()) {
-        this.widths[i] = Math.max(this.widths[i] ?? 0, widthOf(printable(textOf(cell))));
-      }
-    }
-    return rows.map((row) =>
-      row.flatMap((cell, i) => {
-        if (this.widths[i] === 0) return [];
-        const text = paint(typeof cell === "object" ? cell.style : undefined, textOf(cell));
-        const gap = " ".repeat(this.widths[i]! - widthOf(printable(textOf(cell))));
-        if (typeof rows.at(-1)![i] === "number") return gap + text;
-        return i === row.length - 1 ? text : text + gap;
-      }).join("  ").replace(/ +$/, "")
+/** One line for each row. Numbers align to the right, and so do the headings above them. */
+export function tableLines(rows: Cell[][]): string[] {
+  if (!IS_TERMINAL) return rows.map((row) => row.map((cell) => printable(textOf(cell))).join("\t"));
+  const widths: number[] = [];
+  for (const row of rows) {
+    row.forEach((cell, i) =>
+      widths[i] = Math.max(widths[i] ?? 0, widthOf(printable(textOf(cell))))
     );
   }
+  return rows.map((row) =>
+    row.flatMap((cell, i) => {
+      if (widths[i] === 0) return [];
+      const text = paint(typeof cell === "object" ? cell.style : undefined, textOf(cell));
+      const gap = " ".repeat(widths[i]! - widthOf(printable(textOf(cell))));
+      if (typeof rows.at(-1)![i] === "number") return gap + text;
+      return i === row.length - 1 ? text : text + gap;
+    }).join("  ").trimEnd()
+  );
 }
 
 function textOf(cell: Cell): string {
-  if (typeof cell === "number") return IS_TERMINAL ? cell.toLocaleString("en") : `${cell}`;
+  if (typeof cell === "number") return IS_TERMINAL ? withCommas(cell) : `${cell}`;
   return typeof cell === "string" ? cell : cell.text;
+}
+
+function withCommas(count: number): string {
+  return `${count}`.replace(/(?<!\.\d*)\B(?=(\d{3})+\b)/g, ",");
 }
 
 /** Prints rows in columns. Only a terminal gets the headings. */
@@ -64,7 +64,7 @@ export function printTable(rows: Cell[][], headings?: string[]): void {
   const top = IS_TERMINAL && headings
     ? [headings.map((text): Cell => ({ text, style: "bold" }))]
     : [];
-  print(new Columns().lines([...top, ...rows]).join("\n"));
+  print(tableLines([...top, ...rows]).join("\n"));
 }
 
 /** A count on a terminal's stderr, shown once the work has taken a second. */
@@ -77,15 +77,31 @@ export class Progress {
   /** Says how far the work is. It is cheap enough to call for every item. */
   update(done: number, total?: number): void {
     if (this.due === Infinity || performance.now() < this.due) return;
-    this.due = performance.now() + 100;
-    this.shown = true;
-    const counts = [done, total].flatMap((count) => count?.toLocaleString("en") ?? []);
-    printToStderr(`\r${this.label}: ${counts.join(" of ")}\x1b[K`);
+    const counts = [done, total].flatMap((count) => count === undefined ? [] : withCommas(count));
+    this.show(counts.join(" of "));
+  }
+
+  /** Counts the seconds while work that has no steps of its own goes on. */
+  async during<T>(work: Promise<T>): Promise<T> {
+    let seconds = 0;
+    const timer = setInterval(() => this.due !== Infinity && this.show(`${++seconds} s`), 1000);
+    try {
+      return await work;
+    } finally {
+      clearInterval(timer);
+      this.clear();
+    }
   }
 
   /** Takes the count off the screen. Call it before printing anything else. */
   clear(): void {
     if (this.shown) printToStderr("\r\x1b[K");
     this.shown = false;
+  }
+
+  private show(state: string): void {
+    this.due = performance.now() + 100;
+    this.shown = true;
+    printToStderr(`\r${this.label}: ${state}\x1b[K`);
   }
 }

@@ -6,7 +6,7 @@ import { commitOf, shallowCommits, short } from "../git/commits.ts";
 import { git } from "../git/run.ts";
 import { changesOf } from "./changes.ts";
 import { coverage, journaledWrites, lookback, matchWrites, windowOf } from "./match.ts";
-import { addLinks, type NewLink, notYetLinked, readLinks } from "./store.ts";
+import { addLinks, addMissingLinks, type FoundLink } from "./store.ts";
 import { forgetWritesBefore, readWrites } from "./writes.ts";
 
 /** What linking one commit found. */
@@ -14,8 +14,7 @@ export interface Linking {
   commit: string;
   /** How many files the commit changed. */
   files: number;
-  /** `new` is whether the commit lacked the link. */
-  links: (NewLink & { new: boolean })[];
+  links: FoundLink[];
 }
 
 /** Links the commit that was just made, from the index of writes alone. A replay is passed over. */
@@ -56,11 +55,9 @@ export async function linkCommit(
     ...readWrites(repository, covered.keys(), window),
     ...journaledWrites(repository, window),
   ]);
-  const missing = notYetLinked(links, (await readLinks([commit])).get(commit) ?? []);
   // Git cannot say which branch an older commit was made on.
   const branch = commit === head ? await currentBranch() : undefined;
-  const added = dryRun ? missing : await addLinks(repository, missing, "files", branch);
-  const found = links.map((link) => ({ ...link, new: added.includes(link) }));
+  const found = await addMissingLinks(repository, links, { reason: "files", branch, dryRun });
   return { commit, files: changes.files.size, links: found };
 }
 

@@ -21,7 +21,9 @@ export interface Remote {
   address: string;
 }
 
-const BUDGET_MS = 10_000;
+/** How long sharing with one remote may take. */
+export const SHARE_BUDGET_MS = 10_000;
+
 const ATTEMPTS = 12;
 
 /** Whether pushes from this repository take its links along. */
@@ -68,7 +70,7 @@ export async function shareOnPush(call: HookCall): Promise<void> {
     const byName = isNamed && !config.get(`remote.${name}.pushurl`) &&
       config.all(`remote.${name}.url`).length === 1;
     const remote = { name: byName ? name : undefined, address: byName ? name : url };
-    await withBudget(BUDGET_MS, "push notes", async () => {
+    await withBudget(SHARE_BUDGET_MS, "push notes", async () => {
       const refs = [LINKS_REF, await copyOf(remote)];
       const [ours, theirs] = await Promise.all(refs.map((ref) => commitOf(ref)));
       if (ours && ours !== theirs) await pushLinks(remote, { GIT_TERMINAL_PROMPT: "0" });

@@ -22,6 +22,9 @@ export interface NewLink extends Link {
   files?: number;
 }
 
+/** A link that a command found, and whether the commit lacked it. */
+export type FoundLink = NewLink & { new: boolean };
+
 /** The refs that hold links here: the repository's own, then the copy of each remote's. */
 export async function linkRefs(cwd?: string): Promise<string[]> {
   const args = ["for-each-ref", "--format=%(refname)", LINKS_REF, `${COPIES}/**/byline`];
@@ -76,11 +79,10 @@ export async function addLinks(
 ): Promise<NewLink[]> {
   if (links.length === 0) return [];
   const template = await setting("sessionUrl", repository.root);
-  const byCommit = new Map<string, NewLink[]>();
-  for (const link of links) byCommit.set(link.commit, [...byCommit.get(link.commit) ?? [], link]);
+  const groups = byCommit(links);
   const added = new Map<string, NewLink[]>();
-  await editLinkNotes(repository, [...byCommit.keys()], "Link commits", (commit, note) => {
-    const fresh = notYetLinked(byCommit.get(commit)!, linksIn(note));
+  await editLinkNotes(repository, [...groups.keys()], "Link commits", (commit, note) => {
+    const fresh = notYetLinked(groups.get(commit)!, linksIn(note));
     added.set(commit, fresh);
     const lines = fresh.map((link) => formatLink({ ...link, url: urlOf(template, link.session) }));
     return fresh.length > 0 ? mergeNotes(note, lines.join("\n")) : note;
@@ -105,8 +107,33 @@ export async function addLinks(
   return fresh;
 }
 
+/** Adds the links that neither a commit's note nor a remote's copy has, unless this is a dry run. */
+export async function addMissingLinks(
+  repository: Repository,
+  links: NewLink[],
+  { reason, branch, dryRun }: {
+    reason: Events["link"]["reason"];
+    branch?: string;
+    dryRun: boolean;
+  },
+): Promise<FoundLink[]> {
+  const groups = byCommit(links);
+  const present = await readLinks([...groups.keys()], repository.root);
+  const missing = [...groups].flatMap(([id, own]) => notYetLinked(own, present.get(id) ?? []));
+  const added = new Set(dryRun ? missing : await addLinks(repository, missing, reason, branch));
+  return links.map((link) => ({ ...link, new: added.has(link) }));
+}
+
+function byCommit(links: NewLink[]): Map<string, NewLink[]> {
+  const groups = new Map<string, NewLink[]>();
+  for (const link of links) {
+    if (!groups.get(link.commit)?.push(link)) groups.set(link.commit, [link]);
+  }
+  return groups;
+}
+
 /** Those of `links` that say something that `present` does not. */
-export function notYetLinked<T extends Link>(links: T[], present: Link[]): T[] {
+function notYetLinked<T extends Link>(links: T[], present: Link[]): T[] {
   const seen = new Set<string>();
   const isNew = ({ agent, session }: Link): boolean => {
     if (seen.has(`${agent}/${session}`)) return false;
