@@ -12,10 +12,12 @@ const USUAL = [
   "refs/heads/master",
 ];
 
-/** A repository's default branch: the remote's if that is known, else the local one. */
-export async function findDefaultBranch(repo: Repository): Promise<DefaultBranch | undefined> {
-  const isBare = repo.root === repo.commonDir;
-  const head = isBare && await gitIn(repo, ["symbolic-ref", "--quiet", "HEAD"]).maybe();
+/** The default branch: on a server its own `HEAD`; else the remote's, or failing that the local one. */
+export async function findDefaultBranch(
+  repo: Repository,
+  role: "server" | "clone" = repo.root === repo.commonDir ? "server" : "clone",
+): Promise<DefaultBranch | undefined> {
+  const head = role === "server" && await gitIn(repo, ["symbolic-ref", "--quiet", "HEAD"]).maybe();
   const usual = head ? [head, ...USUAL] : USUAL;
   const found = firstOf(await listBranches(repo, usual), usual);
   if (found) return found;

@@ -1,9 +1,7 @@
 import { ifPresent } from "../base/files.ts";
 import type { Repository } from "../git/repository.ts";
-import { git, type GitCommand, type GitOptions } from "../git/run.ts";
-
-/** History as it was committed: a replacement or a graft could hide a commit or swap a policy. */
-const AS_COMMITTED = { GIT_NO_REPLACE_OBJECTS: "1", GIT_GRAFT_FILE: "/dev/null/none" };
+import type { GitCommand, GitOptions } from "../git/run.ts";
+import { asLines, rawGit } from "../push/objects.ts";
 
 /**
  * How to run git in a repository. Inside one of its hooks git's variables are kept, because a
@@ -12,13 +10,12 @@ const AS_COMMITTED = { GIT_NO_REPLACE_OBJECTS: "1", GIT_GRAFT_FILE: "/dev/null/n
 export function optionsFor({ root, gitDir }: Repository): GitOptions {
   const named = Deno.env.get("GIT_DIR");
   const inHook = named && ifPresent(() => Deno.realPathSync(named)) === gitDir;
-  return { cwd: inHook ? undefined : root, env: AS_COMMITTED };
+  return { cwd: inHook ? undefined : root };
 }
 
-/** Prepares a git command that reads the repository's true history. `lines` are its input. */
+/** Prepares a git command that no replacement or graft can mislead. `lines` are its input. */
 export function gitIn(repository: Repository, args: string[], lines?: string[]): GitCommand {
-  const input = lines?.map((line) => `${line}\n`).join("");
-  return git(args, { ...optionsFor(repository), input });
+  return rawGit(args, { ...optionsFor(repository), input: lines && asLines(lines) });
 }
 
 /** The commit that a revision names, if any. */

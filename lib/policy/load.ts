@@ -34,6 +34,11 @@ export async function loadPolicy(
   return policy;
 }
 
+/** The folder for what byline remembers during a session. */
+export function stateFolder(sessionId: string): string {
+  return `${artifactsFolder()}/state/${sessionId}`;
+}
+
 /** Whether the work tree has a policy file, which may not be the one in force. */
 export function hasPolicyFile({ root }: Repository): boolean {
   return POLICY_FILES.some((name) => stat(`${root}/${name}`));
@@ -66,7 +71,7 @@ function stampOf(repository: Repository | undefined): string {
 async function pinPath(repository: Repository | undefined, id: string): Promise<string | void> {
   try {
     const key = (await sha256(repository?.commonDir ?? "")).slice(0, 16);
-    return `${artifactsFolder()}/state/${id}/policy-${key}.json`;
+    return `${stateFolder(id)}/policy-${key}.json`;
   } catch { /* There is no artifacts folder. */ }
 }
 

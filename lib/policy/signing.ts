@@ -68,7 +68,8 @@ export function signerOf(
   });
 }
 
-async function withFiles<T>(
+/** Runs `work` with a private folder that holds these files, for a program that reads only files. */
+export async function withFiles<T>(
   files: Record<string, string>,
   work: (folder: string) => Promise<T>,
 ): Promise<T> {

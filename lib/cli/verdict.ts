@@ -1,0 +1,15 @@
+import { print, printable } from "../base/print.ts";
+import type { Verdict } from "../policy/finding.ts";
+import { explain } from "../policy/wording.ts";
+import { short } from "../push/objects.ts";
+import { paint } from "./terminal.ts";
+
+/** Prints a verdict for a person: one line that sums it up, then each finding and approval. */
+export function printVerdict(verdict: Verdict, summary: string): void {
+  const { outcome, findings, needsApproval, approved } = verdict;
+  print([
+    paint(outcome === "pass" ? "green" : "red", summary),
+    ...approved.map(({ commit, signer }) => printable(`  ${short(commit)}: approved by ${signer}`)),
+    ...explain([...findings, ...needsApproval]),
+  ].join("\n"));
+}

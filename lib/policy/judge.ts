@@ -1,0 +1,62 @@
+import type { Repository } from "../git/repository.ts";
+import { record } from "../journal/append.ts";
+import { failOpen } from "../journal/warn.ts";
+import { changesOf, type Commit } from "./commits.ts";
+import { enforced, type Finding, type Verdict } from "./finding.ts";
+import { judgeChange } from "./scope.ts";
+import type { LoadedPolicy } from "./types.ts";
+
+/** What started a run of the guard, and in which session. */
+export interface Occasion {
+  trigger: "stop" | "push" | "manual";
+  sessionId?: string;
+}
+
+/** How many findings one journal record lists. */
+const MOST_RECORDED = 100;
+
+/** What the policy says to the paths that each commit changed. */
+export async function judgeCommits(
+  repository: Repository,
+  policy: LoadedPolicy,
+  commits: Commit[],
+): Promise<Finding[]> {
+  const changes = await changesOf(repository, commits, (c) => judgeChange(policy, c).length > 0);
+  return changes.flatMap((change) => judgeChange(policy, change));
+}
+
+/** Runs a step that stores something about a run. Its failure leaves the verdict as it is. */
+export function storing<T>(
+  repository: Repository,
+  { sessionId }: Occasion,
+  work: () => Promise<T>,
+): Promise<T | undefined> {
+  const session = sessionId ? { id: sessionId } : undefined;
+  return failOpen({ name: "guard", repository, session }, "record the guard's findings", work);
+}
+
+/** Writes a run of the guard into the session's journal. */
+export async function journal(
+  repository: Repository,
+  occasion: Occasion,
+  verdict: Verdict,
+): Promise<void> {
+  const { sessionId, trigger } = occasion;
+  if (!sessionId) return;
+  const open = enforced(verdict.findings);
+  const observed = verdict.findings.filter((finding) => finding.observed);
+  const event = (findings: Finding[]) => ({
+    event: "guard" as const,
+    repository: repository.root,
+    trigger,
+    findings: findings.slice(0, MOST_RECORDED)
+      .map(({ kind, path, message }) => ({ kind, path, message })),
+    "policy.digest": verdict.digest,
+  });
+  await storing(repository, occasion, () =>
+    record(
+      sessionId,
+      ...open.length > 0 || observed.length === 0 ? [event(open)] : [],
+      ...observed.length > 0 ? [{ ...event(observed), observed: true }] : [],
+    ));
+}

@@ -1,0 +1,53 @@
+import { UserError } from "../base/errors.ts";
+import type { Repository } from "../git/repository.ts";
+import { GitError } from "../git/run.ts";
+import { lookUp, shallowCommits } from "../push/objects.ts";
+import { shallowError } from "./commits.ts";
+import { optionsFor } from "./git.ts";
+
+/**
+ * The commits at both ends of `<base>..<head>`, and the base as it was written.
+ *
+ * @throws {UserError} unless each end names exactly one commit
+ */
+export async function resolveRange(
+  repository: Repository,
+  range: string,
+): Promise<{ label: string; base: string; head: string }> {
+  const [, label, second] = /^(.+?)\.\.(?!\.)(?<!\.\.\.)(.*)$/.exec(range) ?? [];
+  if (!label) {
+    throw new UserError(
+      `'${range}' is not a range`,
+      "write <base>..<head>, as in origin/main..HEAD",
+    );
+  }
+  const ends = [label, second || "HEAD"];
+  // Git prefers a tag to a branch of the same name, and anyone who can push can make a tag.
+  const names = ends.flatMap((end) => {
+    const ref = end.replace(/[~^@].*/s, "");
+    return [end, `refs/tags/${ref}`, `refs/heads/${ref}`, `refs/remotes/${ref}`];
+  });
+  const ids = await lookUp(names.map((name) => `${name}^{commit}`), optionsFor(repository).cwd)
+    .catch((error) => {
+      if (!(error instanceof GitError) || !/safe\.directory/.test(error.stderr)) throw error;
+      const hint =
+        `if you trust it, run 'git config --global --add safe.directory ${repository.root}'`;
+      throw new UserError(`cannot check '${range}': ${error.message}`, hint);
+    });
+  const [base = "", head = ""] = ends.map((end, i) => {
+    const [id, ...meanings] = ids.slice(4 * i, 4 * i + 4);
+    if (new Set(meanings.filter(Boolean)).size > 1) {
+      const hint = "write the ref in full, as in refs/remotes/origin/main, or give a commit id";
+      throw new UserError(`cannot check '${range}': '${end}' is ambiguous`, hint);
+    }
+    if (id) return id;
+    const shallow = shallowCommits(repository).length > 0;
+    throw new UserError(
+      `cannot check '${range}': unknown revision '${end}'${
+        shallow ? " in this shallow clone" : ""
+      }`,
+      shallow ? shallowError("").hint : "check its spelling, or fetch it first",
+    );
+  });
+  return { label, base, head };
+}
