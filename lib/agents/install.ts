@@ -1,7 +1,8 @@
 import type { Adapter, ConfigFile } from "../adapters/adapter.ts";
 import { messageOf, UserError } from "../base/errors.ts";
 import { ifPresent, makeFolder, readText, remove, replaceFile, stat } from "../base/files.ts";
-import { basename, dirname, inside } from "../base/paths.ts";
+import { dirname, inside } from "../base/paths.ts";
+import { realPath } from "../base/real_path.ts";
 import { sha256 } from "../base/text.ts";
 import { artifactsFolder } from "../session/settings.ts";
 import { exactText, withByline, withoutByline } from "./merge.ts";
@@ -47,7 +48,7 @@ export function removeAgent(adapter: Adapter, site: Site, setup: Setup): Promise
     const receipt = JSON.parse(readText(receiptPath) ?? "{}");
     const rest = text && withoutByline(file, text, receipt);
     if (rest === text) return "unchanged";
-    if (rest === undefined) deleteWithEmptyFolders(path, Deno.realPathSync(site.base(setup.scope)));
+    if (rest === undefined) deleteWithEmptyFolders(path, realPath(site.base(setup.scope)));
     else write(path, rest, stat(path)!.mode! & 0o777);
     remove(receiptPath);
     return rest === undefined ? "deleted" : "updated";
@@ -86,10 +87,6 @@ function explain(error: unknown): Pick<Change, "problem" | "hint"> {
   }
   const hint = error instanceof UserError ? error.hint : undefined;
   return { problem: messageOf(error), hint: hint ?? "mend the file and try again" };
-}
-
-function realPath(path: string): string {
-  return ifPresent(() => Deno.realPathSync(path)) ?? `${realPath(dirname(path))}/${basename(path)}`;
 }
 
 function keepReceipt(path: string, receipt: Receipt): void {

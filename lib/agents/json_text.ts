@@ -32,7 +32,7 @@ export function lineEnding(text: string): string {
 /** The value under a key. Of two equal keys the last counts, as it does for the agents. */
 export function member(object: Node | undefined, key: string): Node | undefined {
   if (object?.type !== "object") return undefined;
-  return object.children!.findLast(({ children }) => children![0]!.value === key)?.children![1];
+  return object.children!.findLast(({ children }) => children![0]!.value === key)?.children?.[1];
 }
 
 /** Puts other text in a node's place. */

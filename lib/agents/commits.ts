@@ -1,0 +1,136 @@
+// Accounts for the commits of a window: those that a hook tagged, and those that none saw.
+import { stat } from "../base/files.ts";
+import { decode, plural, records } from "../base/text.ts";
+import { readObjects } from "../git/batch.ts";
+import type { Repository } from "../git/repository.ts";
+import { git } from "../git/run.ts";
+import { record } from "../journal/append.ts";
+import type { JournalEvent } from "../journal/events.ts";
+import type { Rewrite } from "../journal/rewrites.ts";
+import { taggedSessions } from "../links/marks.ts";
+import { followRewrites } from "../links/rewrites.ts";
+import { addLinks } from "../links/store.ts";
+import type { AgentCall } from "./call.ts";
+import { contextOf } from "./journal.ts";
+import { updateState } from "./state.ts";
+import { reflogPath, type Stretch } from "./window.ts";
+
+/** One move of `HEAD`. */
+interface Move {
+  old: string;
+  commit: string;
+  reason: string;
+  branch?: string;
+}
+
+/** The moves that make a commit. A rebase or a cherry-pick only replays one. */
+const MAKES = /^(commit(?! \(cherry-pick)|revert|(merge|pull)\b.*: Merge made)/;
+
+/** Journals each commit that has the session's tag, and links each that has no tag at all. */
+export async function accountFor(call: AgentCall, stretch: Stretch): Promise<void> {
+  const { repository } = stretch;
+  const session = call.session!.id;
+  const moves = stretch.to === undefined
+    ? await movesByTime(call, stretch)
+    : await movesIn(stretch);
+  const made = moves.filter(({ reason }) => MAKES.test(reason));
+  const objects = await readObjects(made.map(({ commit }) => commit), { cwd: repository.root });
+  const tags = objects.map((object) => object && taggedSessions(decode(object.bytes)));
+  const context = contextOf(call, repository);
+  const events = made.filter((_, i) => tags[i]?.includes(session)).map((move): JournalEvent => ({
+    event: "commit",
+    "vcs.ref.head.revision": move.commit,
+    "vcs.ref.head.name": move.branch,
+    ...context,
+  }));
+
+  const untagged = made.filter((_, i) => tags[i]?.length === 0);
+  const commits: string[] = [];
+  for (const branch of new Set(untagged.map((move) => move.branch))) {
+    const links = untagged.filter((move) => move.branch === branch)
+      .map(({ commit }) => ({ commit, session, agent: call.event.agent }));
+    for (const { commit } of await addLinks(repository, links, "window", branch)) {
+      commits.push(commit);
+    }
+  }
+  if (commits.length > 0) {
+    const reason = `no git hook tagged or linked ${plural(commits.length, "commit")}`;
+    events.push({ event: "gap", reason, commits, ...context });
+  }
+  await record(session, ...events);
+  if (stat(`${repository.commonDir}/byline/linked`)) await carryLinks(repository, moves);
+}
+
+async function movesIn({ repository, from, to, since }: Stretch): Promise<Move[]> {
+  // A reflog that has shrunk was expired, and its old offsets mean nothing.
+  const start = from !== undefined && from < to! ? from : undefined;
+  const bytes = new Uint8Array(to! - (start ?? 0));
+  const file = Deno.openSync(reflogPath(repository));
+  try {
+    file.seekSync(start ?? 0, Deno.SeekMode.Start);
+    file.readSync(bytes);
+  } finally {
+    file.close();
+  }
+  let branch = await currentBranch(repository);
+  // Newest first, to follow each checkout back to the branch that it left.
+  return records(decode(bytes)).reverse().flatMap((line) => {
+    const [, old = "", commit = "", time, reason = ""] =
+      /^(\w+) (\w+) [^\t]*> (\d+) \S+\t(.*)/.exec(line) ?? [];
+    if (start === undefined && !(Number(time) >= Math.floor(since / 1000))) return [];
+    const move = { old, commit, reason, branch };
+    const left = /^checkout: moving from (\S+)/.exec(reason)?.[1];
+    if (left) branch = /^[0-9a-f]{40,}$/.test(left) ? undefined : left;
+    return move;
+  }).reverse();
+}
+
+/** With no reflog file: the unpublished commits that were first written within the window. */
+async function movesByTime(call: AgentCall, { repository, since }: Stretch): Promise<Move[]> {
+  const second = Math.floor(since / 1000);
+  const args = ["--timestamp", `--max-age=${second}`, "--format=%at", "--ignore-missing", "HEAD"];
+  const listed = await git(["rev-list", "--reverse", ...args, "--not", "--remotes"], {
+    cwd: repository.root,
+  }).text();
+  const all = Array.from(listed.matchAll(/commit (\w+)\n(\d+)/g))
+    .flatMap(([, commit, written]) => Number(written) >= second ? commit! : []);
+  if (all.length === 0) return [];
+  const known = await updateState(call, (state) => {
+    const before = new Set(state.dated);
+    state.dated = all;
+    return before;
+  });
+  const branch = await currentBranch(repository);
+  return all.filter((commit) => !known.has(commit))
+    .map((commit) => ({ old: "", commit, reason: "commit", branch }));
+}
+
+async function currentBranch({ root }: Repository): Promise<string | undefined> {
+  const ref = await git(["symbolic-ref", "--quiet", "HEAD"], { cwd: root }).maybe();
+  return ref?.replace(/^refs\/heads\//, "");
+}
+
+/** Does for amends and rebases what `post-rewrite` would have done. Twice is the same as once. */
+async function carryLinks(repository: Repository, moves: Move[]): Promise<void> {
+  for (const { old, commit, reason } of moves) {
+    const rebased = /\(finish\): returning to (refs\/heads\/\S+)/.exec(reason)?.[1];
+    if (reason.startsWith("commit (amend)")) await followRewrites([[old, commit]], repository);
+    if (rebased) await followRewrites(await replays(repository, rebased, commit), repository);
+  }
+}
+
+/** Pairs the commits before and after a rebase by what a replay keeps: author, date and subject. */
+async function replays({ root }: Repository, ref: string, tip: string): Promise<Rewrite[]> {
+  const list = (...args: string[]): Promise<string[]> =>
+    git(["rev-list", ...args, "--"], { cwd: root }).lines();
+  const tips = await list("--walk-reflogs", "--max-count=100", ref);
+  const before = tips.includes(tip) && tips[tips.indexOf(tip) + 1];
+  const lines = before ? await list("--format=%m%H %at %ae %s", `${before}...${tip}`) : [];
+  const side = (mark: string): [string, string][] =>
+    lines.filter((line) => line[0] === mark)
+      .map((line) => [line.slice(line.indexOf(" ")), line.slice(1, line.indexOf(" "))]);
+  const after = new Map(side(">"));
+  return side("<").flatMap(([key, old]): Rewrite[] =>
+    after.has(key) ? [[old, after.get(key)!]] : []
+  );
+}
