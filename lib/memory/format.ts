@@ -29,7 +29,7 @@ const VERSION = 1;
 /** The content of a memory's file. */
 export function formatMemory({ kind, author, session, date, path, text }: Memory): string {
   const fields = { v: VERSION, kind, author, session, date, path };
-  return `---\n${stringify(fields, { lineWidth: 0 })}---\n${text}\n`;
+  return `---\n${stringify(fields, { lineWidth: 0 })}---\n\n${text}\n`;
 }
 
 /**
