@@ -23,6 +23,8 @@ export interface LogQuery {
   paths?: string[];
   /** Just these commits, in place of a range. */
   commits?: string[];
+  /** Every branch, tag and worktree, in place of a range. */
+  everywhere?: boolean;
   limit?: number;
   countLines?: boolean;
 }
@@ -67,7 +69,7 @@ async function* rawLog(query: LogQuery): AsyncGenerator<Fields[]> {
   const args = [
     ["log", ...PINNED, FORMAT, ...countLines ? LINE_COUNTS : []],
     limit === undefined ? [] : [`--max-count=${limit}`],
-    commits ? ["--no-walk=unsorted", "--stdin"] : ["--end-of-options", range ?? "HEAD"],
+    revisionsOf(query),
     ["--", ...paths],
   ].flat();
   const input = commits && `${commits.join("\n")}\n`;
@@ -94,6 +96,12 @@ async function* rawLog(query: LogQuery): AsyncGenerator<Fields[]> {
     }
   }
   if (fields.length > 2) yield [[fields[1]!, fields[2]!]];
+}
+
+function revisionsOf({ range = "HEAD", commits, everywhere }: LogQuery): string[] {
+  if (commits) return ["--no-walk=unsorted", "--stdin"];
+  if (everywhere) return ["--exclude=refs/notes/*", "--exclude=refs/stash", "--all"];
+  return ["--end-of-options", range];
 }
 
 function entryOf([formatted, after]: Fields, marksOf: MarkReader, query: LogQuery): LogEntry {
