@@ -10,7 +10,7 @@ import type { Repository } from "../git/repository.ts";
 import { git, GitError } from "../git/run.ts";
 import type { HookCall } from "../hook/call.ts";
 import { failOpen } from "../journal/warn.ts";
-import { booleanSetting } from "../session/settings.ts";
+import { booleanSetting, numberSetting } from "../session/settings.ts";
 import { LINKS_REF } from "./format.ts";
 import { COPIES, markLinked } from "./store.ts";
 import { mergeCopy } from "./union.ts";
@@ -21,14 +21,16 @@ export interface Remote {
   address: string;
 }
 
-/** How long sharing with one remote may take. */
-export const SHARE_BUDGET_MS = 10_000;
-
 const ATTEMPTS = 12;
 
 /** Whether pushes from this repository take its links along. */
 export function isSharing(cwd?: string): Promise<boolean> {
   return booleanSetting("shareNotes", false, cwd);
+}
+
+/** How long sharing with one remote may take, in milliseconds. */
+export async function shareBudget(): Promise<number> {
+  return 1000 * await numberSetting("shareTimeout", 10);
 }
 
 /** The names of the remotes. */
@@ -70,7 +72,7 @@ export async function shareOnPush(call: HookCall): Promise<void> {
     const byName = isNamed && !config.get(`remote.${name}.pushurl`) &&
       config.all(`remote.${name}.url`).length === 1;
     const remote = { name: byName ? name : undefined, address: byName ? name : url };
-    await withBudget(SHARE_BUDGET_MS, "push notes", async () => {
+    await withBudget(await shareBudget(), "push notes", async () => {
       const refs = [LINKS_REF, await copyOf(remote)];
       const [ours, theirs] = await Promise.all(refs.map((ref) => commitOf(ref)));
       if (ours && ours !== theirs) await pushLinks(remote, { GIT_TERMINAL_PROMPT: "0" });

@@ -1,8 +1,9 @@
 // Who wrote which file lately, kept beside the repository so that a commit reads a few small files
 // however long the journals are: `<git folder>/byline/writes/<day>/<bucket of the path>`.
 import { checkBudget } from "../base/budget.ts";
-import { ifPresent, listFolder, readText, remove, stat } from "../base/files.ts";
-import { basename, dirname, inside } from "../base/paths.ts";
+import { listFolder, readText, remove, stat } from "../base/files.ts";
+import { basename, dirname, inside, resolve } from "../base/paths.ts";
+import { realPath } from "../base/real_path.ts";
 import { type Repository, repositoryAt } from "../git/repository.ts";
 import { recordingOffFile } from "../journal/append.ts";
 import { isSessionId } from "../session/id.ts";
@@ -125,7 +126,5 @@ function* linesAbout(text: string, keys: Map<string, string>): Generator<string>
 
 /** A path with its folders' symlinks resolved and, if it is a symlink itself, its target too. */
 function withTarget(file: string): string[] {
-  const real = (path: string): string =>
-    ifPresent(() => Deno.realPathSync(path)) ?? `${real(dirname(path))}/${basename(path)}`;
-  return [...new Set([`${real(dirname(file))}/${basename(file)}`, real(file)])];
+  return [...new Set([resolve(realPath(dirname(file)), basename(file)), realPath(file)])];
 }

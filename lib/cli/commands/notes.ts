@@ -12,7 +12,7 @@ import {
   type Remote,
   remoteNames,
   setSharing,
-  SHARE_BUDGET_MS,
+  shareBudget,
 } from "../../links/share.ts";
 import { markLinked, readLinks } from "../../links/store.ts";
 import { type Command, type Flags, JSON_OPTION } from "../command.ts";
@@ -89,12 +89,13 @@ async function withEach(
   currentRepository();
   if (addresses.length === 0) throw new UserError("there is no remote", "add one, or give a URL");
   const names = remoteNames(await gitConfig());
+  const budget = await shareBudget();
   const results: { remote: string; ok: boolean; result: string }[] = [];
   for (const address of addresses) {
     const name = names.includes(address) ? address : undefined;
     const remote = redact(address);
     try {
-      const result = await withBudget(SHARE_BUDGET_MS, "connect", () => work({ name, address }));
+      const result = await withBudget(budget, "connect", () => work({ name, address }));
       results.push({ remote, ok: true, result });
       if (!flags.has("json")) print(printable(`${remote}: ${result}`));
     } catch (error) {
