@@ -1,6 +1,6 @@
 import { UserError } from "../base/errors.ts";
-import { ifPresent } from "../base/files.ts";
 import { inside, resolve } from "../base/paths.ts";
+import { realPath } from "../base/real_path.ts";
 import type { Repository } from "../git/repository.ts";
 import { loadPolicy } from "../policy/load.ts";
 import type { Memory } from "./format.ts";
@@ -51,7 +51,7 @@ export function pathIn({ root }: Repository, cwd: string, given?: string): strin
   if (given === undefined) return undefined;
   const absolute = resolve(Deno.realPathSync(cwd), given);
   const path = inside(root, absolute) ??
-    inside(root, ifPresent(() => Deno.realPathSync(absolute)) ?? absolute);
+    inside(root, realPath(absolute));
   if (path !== undefined) return path || undefined;
   throw new UserError(`'${given}' is outside the repository`, `name a path under '${root}'`);
 }

@@ -1,5 +1,7 @@
 import { inside } from "../base/paths.ts";
+import { realPath } from "../base/real_path.ts";
 import { repositoryAt } from "../git/repository.ts";
+import { recentFindingKinds } from "../policy/tasks.ts";
 import { isTrusted } from "../policy/trust.ts";
 
 /**
@@ -12,7 +14,7 @@ export async function recallForAgent(cwd: string, sessionId?: string): Promise<s
   const { approvedMemories, concerns } = await import("./list.ts");
   const { quoteForAgent } = await import("./quote.ts");
   const { memories } = await approvedMemories(repository, sessionId);
-  const here = inside(repository.root, Deno.realPathSync(cwd));
+  const here = inside(repository.root, realPath(cwd));
   memories.sort((a, b) => Number(concerns(b, here)) - Number(concerns(a, here)));
-  return quoteForAgent(memories, []);
+  return quoteForAgent(memories, recentFindingKinds(repository));
 }
