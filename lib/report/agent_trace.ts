@@ -18,7 +18,8 @@ const MODEL_ID_LENGTH = 250;
  * @throws {UserError} when the clone lacks the parent of such a commit
  */
 export async function* agentTraces(range: string | undefined): AsyncGenerator<object> {
-  const cutOff = records(readText(`${currentRepository().commonDir}/shallow`) ?? "");
+  const repository = currentRepository();
+  const cutOff = records(readText(`${repository.commonDir}/shallow`) ?? "");
   const entries = new Map<string, LogEntry>();
   for await (const batch of readLog({ range })) {
     for (const entry of batch) {
@@ -33,7 +34,7 @@ export async function* agentTraces(range: string | undefined): AsyncGenerator<ob
     const hint = "run 'git fetch --unshallow' and try again";
     throw new UserError(`cannot tell what ${orphan} added: the clone is shallow`, hint);
   }
-  for await (const [commit, files] of addedLines([...entries.keys()])) {
+  for await (const [commit, files] of addedLines(repository, [...entries.keys()])) {
     yield await traceOf(entries.get(commit)!, files);
   }
 }
