@@ -1,6 +1,78 @@
+import { LIMITS } from "../base/limits.ts";
+import { printable } from "../base/print.ts";
+import { redact } from "../base/redact.ts";
+import { record } from "../journal/append.ts";
+import { failOpen } from "../journal/warn.ts";
 import type { AgentEvent, Decision } from "../session/activity.ts";
+import type { Finding } from "./finding.ts";
+import { judge, type Verdict } from "./judge.ts";
 
-/** Judges a tool call before it runs, and journals the answer. No objection is no decision. */
-export function pause(_event: AgentEvent, _sessionId?: string): Promise<Decision | undefined> {
-  return Promise.resolve(undefined);
+/** An agent runs the tool when its hook times out, so a wait for a person must end before that. */
+const LONGEST_WAIT_SECONDS = 140;
+
+/**
+ * Judges a tool call before it runs, and journals the answer. No objection is no decision.
+ * `patience` is how many seconds the agent can be kept waiting for a person's answer.
+ */
+export async function pause(
+  event: AgentEvent,
+  sessionId?: string,
+  patience = LONGEST_WAIT_SECONDS,
+): Promise<Decision | undefined> {
+  if (event.actions.length === 0) return undefined;
+  const verdict = await judge(event, sessionId);
+  const { policy, repository } = verdict;
+  const reporter = {
+    name: "pause",
+    session: sessionId ? { id: sessionId } : undefined,
+    repository,
+  };
+  const journal = async (finding?: Finding & { observed?: boolean }): Promise<void> => {
+    if (!sessionId) return;
+    await failOpen(reporter, "journal a decision", () =>
+      record(sessionId, {
+        event: "decision",
+        decision: finding?.decision ?? "allow",
+        rule: finding?.rule,
+        reason: finding?.problem,
+        observed: finding?.observed || undefined,
+        tool: event.tool,
+        command: commandOf(event),
+        "policy.digest": policy.digest,
+        repository: repository?.root,
+        agent: event.agent,
+        model: event.model,
+      }));
+  };
+
+  let finding: Finding & { observed?: boolean } | undefined = verdict.findings[0];
+  await journal(finding);
+  if (finding?.decision === "ask" && !finding.observed && policy.remote) {
+    const { askPerson } = await import("./approvals.ts");
+    finding = await askPerson(verdict, event, sessionId, Math.min(policy.timeout, patience));
+    await journal(finding);
+  }
+  if (!finding || finding.decision === "allow" || finding.observed) return undefined;
+  return { kind: finding.decision, reason: reasonFor(finding, verdict) };
+}
+
+/** What the agent is told: the problem, the rule, and what to do next. */
+export function reasonFor({ problem, rule, next, layer }: Finding, { policy }: Verdict): string {
+  const owner = layer && layer.origin !== "default" ? `, in the ${layer.origin}'s policy` : "";
+  return [
+    `byline: ${problem} (rule ${rule}${owner})`,
+    next && `hint: ${next}`,
+    policy.problem &&
+    `note: a policy cannot be read, so the others apply: ${policy.problem.message}`,
+  ].flatMap((line) => line ? printable(redact(line)) : []).join("\n");
+}
+
+function commandOf({ actions }: AgentEvent): string | undefined {
+  const text = actions.flatMap((action) => action.kind === "shell" ? action.command : []).join(
+    "\n",
+  );
+  // Redacting comes before the last cut, which could otherwise leave half of a secret unrecognised.
+  const limit = LIMITS.journalCommandLength;
+  return (text.length > limit ? redact(text.slice(0, 4 * limit)).slice(0, limit) : text) ||
+    undefined;
 }

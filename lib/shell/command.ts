@@ -4,6 +4,9 @@ import type { ConfigValue } from "../git/config_files.ts";
 /** Stands in a word for a part that only running the command would tell. It is no character. */
 export const UNKNOWN = "\uffff";
 
+/** Stands for what `byline mark header` prints. It is no character. */
+export const OWN_MARK = "\ufdd0";
+
 /** One program that a command line runs. A wrapper and what it wraps are one each. */
 export interface SimpleCommand {
   /** The program's file name; empty for assignments or redirections alone. */
@@ -20,6 +23,8 @@ export interface SimpleCommand {
   input?: () => string;
   /** The text of each file that an argument may name, where the same command line wrote it. */
   written?: Map<string, () => string>;
+  /** Whether its arguments are a command that follows it in the list. */
+  wraps?: boolean;
   /** For git: the command once global options and aliases are out of the way. */
   git?: GitCall;
 }
@@ -40,7 +45,7 @@ export class TooComplex extends Error {}
 
 /** Bounds the work on one command line, which loops and variables could multiply without end. */
 export class Allowance {
-  private left = 16 * LIMITS.commandBytes;
+  private left = 64 * LIMITS.commandBytes;
 
   /** Takes the cost of some work, counted in characters. */
   spend(cost: number): void {

@@ -34,7 +34,7 @@ export class GitReader {
         const script = `${alias.slice(1)} "$@"`;
         return { call, inner: [{ script, positional: call.args, cwd: call.cwd }] };
       }
-      if (alias) takeGlobalOptions(call, [...splitAlias(alias), ...call.args], scope);
+      if (alias) takeGlobalOptions(call, [...splitWords(alias), ...call.args], scope);
     }
     const at = call.command === "config" ? call.args.findIndex((arg) => /^alias\./i.test(arg)) : -1;
     if (at >= 0 && call.args[at + 1]) this.defined.push([call.args[at]!, call.args[at + 1]!]);
@@ -53,7 +53,7 @@ export class GitReader {
 
 /** The values in `GIT_CONFIG_PARAMETERS`, in its old form `'k=v'` and its new form `'k'='v'`. */
 export function configParameters(text: string): ConfigValue[] {
-  return splitAlias(text).map(keyAndValue);
+  return splitWords(text).map(keyAndValue);
 }
 
 function takeGlobalOptions(call: GitCall, words: string[], scope: Scope): void {
@@ -85,8 +85,8 @@ function keyAndValue(text: string): ConfigValue {
   return at < 0 ? [text, "true"] : [text.slice(0, at), text.slice(at + 1)];
 }
 
-/** Git splits an alias at spaces, with quotes and backslashes but none of a shell's expansions. */
-function splitAlias(text: string): string[] {
+/** Splits text as git splits an alias: with quotes and backslashes, but no shell's expansions. */
+export function splitWords(text: string): string[] {
   return (text.match(/(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\])+/g) ?? [])
     .map((word) => word.replace(/'([^']*)'|"([^"]*)"|\\(.)/g, "$1$2$3"));
 }

@@ -2,7 +2,7 @@ import { readText, stat } from "../base/files.ts";
 import { LIMITS } from "../base/limits.ts";
 import { resolve } from "../base/paths.ts";
 import { repositoryAt } from "../git/repository.ts";
-import { isKnown, locate, type SimpleCommand, UNKNOWN } from "./command.ts";
+import { isKnown, locate, OWN_MARK, type SimpleCommand, UNKNOWN } from "./command.ts";
 
 /** The text of files as a command line finds them: what it wrote itself, else what is on disk. */
 export class Contents {
@@ -78,6 +78,9 @@ function printed({ name, args, cwd, git }: SimpleCommand): string {
     return flags.includes("e") ? unescape(text) : text;
   }
   if (name === "printf") return formatted(args[0] === "--" ? args.slice(1) : args);
+  if (name === "byline" && /^mark header( --label.*)?$/.test(args.join(" "))) {
+    return `${OWN_MARK}\n`;
+  }
   if (name === "pwd") return cwd;
   if (name === "which" || (name === "command" && args[0] === "-v")) {
     return `${UNKNOWN}/${args.at(-1)}`;

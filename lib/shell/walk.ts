@@ -166,7 +166,8 @@ export class Walk implements Expander {
       for (const arg of args) contents.write(locate(scope.cwd, arg), text);
     }
     command.written = contents.namedBy(command);
-    if (inners.length === 0) this.printed.push(outputOf(command, contents));
+    command.wraps = inners.length > 0;
+    if (!command.wraps) this.printed.push(outputOf(command, contents));
     for (const inner of inners) this.enter(command, inner);
   }
 

@@ -1,0 +1,113 @@
+// Which branches a push names, told from its words and the repository's files alone. The commits
+// may not exist yet, as in `git commit --amend && git push -f`, so what is forced is what may be.
+import { readText } from "../base/files.ts";
+import { parseBoolean } from "../git/config.ts";
+import { type ConfigValue, lastValue, readConfigFiles } from "../git/config_files.ts";
+import { Arguments, PUSH_SYNTAX } from "../git/options.ts";
+import type { Repository } from "../git/repository.ts";
+import { exists } from "../shell/writes.ts";
+import { type GitCall, type SimpleCommand, UNKNOWN } from "../shell/command.ts";
+
+/** A branch of the remote that a command would change. */
+export interface BranchUpdate {
+  /** Its name, in which `*` stands for any. */
+  branch: string;
+  kind: "update" | "force" | "delete";
+}
+
+/** Follows which branch each work tree is on, from one command of a line to the next. */
+export class Branches {
+  private switched = new Map<string | undefined, string>();
+
+  /** The branches that a command changes on a remote. Call it for each command in turn. */
+  updatesBy(command: SimpleCommand, repository: Repository | undefined): BranchUpdate[] {
+    const { git, name, args } = command;
+    if (name === "gh" || name === "curl") return apiUpdates(args);
+    if (git?.command === "checkout" || git?.command === "switch") this.follow(git, repository);
+    if (git?.command !== "push" && git?.command !== "send-pack") return [];
+    const config = [...readConfigFiles(repository), ...git.config];
+    return pushUpdates(git.args, config, this.current(repository));
+  }
+
+  private current(repository: Repository | undefined): string {
+    const head = repository && readText(`${repository.gitDir}/HEAD`);
+    return this.switched.get(repository?.gitDir) ??
+      /^ref: refs\/heads\/(.+)/.exec(head ?? "")?.[1] ?? UNKNOWN;
+  }
+
+  private follow({ command, args, cwd }: GitCall, repository: Repository | undefined): void {
+    const parsed = new Arguments(args, { short: "bBcC", long: ["orphan", "create"] });
+    const [operand, ...paths] = parsed.operands;
+    const created = parsed.find("-b", "-B", "-c", "-C", "--orphan", "--create")?.value;
+    const restores = command === "checkout" &&
+      (paths.length > 0 || args.slice(0, -1).includes("--") || exists(`${cwd}/${operand}`));
+    const branch = created ?? (parsed.find("--detach", "-d") ? UNKNOWN : restores ? "" : operand);
+    if (branch) this.switched.set(repository?.gitDir, branch);
+  }
+}
+
+function pushUpdates(args: string[], config: ConfigValue[], current: string): BranchUpdate[] {
+  const parsed = new Arguments(args, PUSH_SYNTAX);
+  if (parsed.flag("dry-run", "-n") || parsed.find("-h", "--help")) return [];
+  const get = (key: string): string | undefined => lastValue(config, key);
+  const [named, ...given] = parsed.operands;
+  const remote = named ?? parsed.find("--repo")?.value ?? get(`branch.${current}.pushRemote`) ??
+    get("remote.pushDefault") ?? get(`branch.${current}.remote`) ?? "origin";
+  if (parsed.flag("mirror") ?? parseBoolean(get(`remote.${remote}.mirror`) ?? "")) {
+    return [{ branch: "*", kind: "force" }];
+  }
+
+  const mode = get("push.default");
+  const configured = config.flatMap(([key, value]) => key === `remote.${remote}.push` ? value : []);
+  const implied = (): string[] => {
+    if (parsed.flag("all") || parsed.flag("branches")) return ["*"];
+    if (parsed.flag("tags") || mode === "nothing") return [];
+    return configured.length > 0 ? configured : [mode === "matching" ? ":" : current];
+  };
+  const specs = given.length > 0 ? given : implied();
+  const excluded = specs.flatMap((spec) => spec.startsWith("^") ? branchOf(spec.slice(1)) : []);
+  const deletes = parsed.flag("delete", "-d");
+  const isForced = forcedBy(parsed);
+  return specs.flatMap((spec, at): BranchUpdate[] => {
+    if (spec.startsWith("^") || spec === "tag" || specs[at - 1] === "tag") return [];
+    const [source = "", target] = spec.replace(/^\+/, "").split(":");
+    const local = source === "HEAD" || source === "@" ? current : branchOf(source);
+    const follows = !deletes && local === branchOf(source) &&
+      /^(upstream|tracking)$/.test(mode ?? "");
+    const upstream = follows ? get(`branch.${local}.merge`) : undefined;
+    const named = target === "HEAD" && source ? current : target || upstream || local || "*";
+    const branch = branchOf(named);
+    if (branch.startsWith("refs/") || excluded.includes(branch)) return [];
+    if (deletes || (!source && target)) return [{ branch, kind: "delete" }];
+    return [{ branch, kind: spec.startsWith("+") || isForced(branch) ? "force" : "update" }];
+  });
+}
+
+/** `--force-with-lease=<branch>` forces that branch alone. */
+function forcedBy(parsed: Arguments): (branch: string) => boolean {
+  let all = false;
+  let leased: string[] = [];
+  for (const { name, value } of parsed.options) {
+    if (name === "-f" || name === "--force") all = true;
+    else if (name === "--no-force") all = false;
+    else if (name.startsWith("--no-force-w")) leased = [];
+    else if (name.startsWith("--force-w")) leased.push(branchOf(value?.split(":")[0] ?? "*"));
+  }
+  return (branch) =>
+    all ||
+    leased.some((name) => name === branch || [name, branch].includes("*") || name === "HEAD");
+}
+
+function branchOf(ref: string): string {
+  return ref === "refs/*" ? "*" : ref.replace(/^(refs\/)?heads\//, "");
+}
+
+/** GitHub's API can move or delete a branch with no push at all. */
+function apiUpdates(args: string[]): BranchUpdate[] {
+  const branch = args.map((arg) => /^\S*\/git\/refs\/heads\/(\S+)$/.exec(arg)?.[1]).find(Boolean);
+  if (!branch) return [];
+  if (args.some((arg) => /^(-X|--method=|--request=)?DELETE$/i.test(arg))) {
+    return [{ branch, kind: "delete" }];
+  }
+  return args.some((arg) => /force"?\s*[=:]\s*true/.test(arg)) ? [{ branch, kind: "force" }] : [];
+}
