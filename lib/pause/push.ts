@@ -24,6 +24,10 @@ export class Branches {
     const { git, name, args } = command;
     if (name === "gh" || name === "curl") return apiUpdates(args);
     if (git?.command === "checkout" || git?.command === "switch") this.follow(git, repository);
+    if (git?.command === "branch" && /^(-[mM]|--move)$/.test(git.args[0] ?? "")) {
+      const renamed = git.args.length === 2 || git.args[1] === this.current(repository);
+      if (renamed) this.switched.set(repository?.gitDir, git.args.at(-1)!);
+    }
     if (git?.command !== "push" && git?.command !== "send-pack") return [];
     const config = [...readConfigFiles(repository), ...git.config];
     return pushUpdates(git.args, config, this.current(repository));

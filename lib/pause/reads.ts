@@ -47,8 +47,11 @@ export function readsBy(command: SimpleCommand): string[] {
       const names = [arg.startsWith("-") ? undefined : arg, tail].filter((name) =>
         name && name.length < 4096
       );
-      const named = names.flatMap((name) => withMatches(locate(cwd, name!)));
-      paths.push(...named.filter((path) => (sure && !path.includes("*")) || exists(path)));
+      for (const path of names.flatMap((name) => withMatches(locate(cwd, name!)))) {
+        // To another program, a bare word that names a folder is more likely one of its commands.
+        const isBareFolder = !/[/.]/.test(arg) && exists(`${path}/.`);
+        if (sure ? !path.includes("*") : exists(path) && !isBareFolder) paths.push(path);
+      }
     }
   }
   return [...reads, ...paths];

@@ -4,6 +4,9 @@ import type { ConfigValue } from "../git/config_files.ts";
 /** Stands in a word for a part that only running the command would tell. It is no character. */
 export const UNKNOWN = "\uffff";
 
+/** Marks where the shell splits a word, as between the items of an array. It is no character. */
+export const SPLIT = "\ufffe";
+
 /** Stands for what `byline mark header` prints. It is no character. */
 export const OWN_MARK = "\ufdd0";
 

@@ -1,5 +1,5 @@
 import type { ParsedScript, SyntaxNode, Word, WordPart } from "unbash";
-import { type Allowance, UNKNOWN } from "./command.ts";
+import { type Allowance, SPLIT, UNKNOWN } from "./command.ts";
 import type { Scope } from "./scope.ts";
 
 /** What expanding a word needs from the walk. */
@@ -15,9 +15,6 @@ export interface Expander {
   /** Walks whatever a node holds. */
   descend(node: SyntaxNode): void;
 }
-
-/** Marks where the shell splits a word. Like {@link UNKNOWN}, it is no character. */
-const SPLIT = "\ufffe";
 
 /** The arguments that a word becomes. Globs stay as they were written. */
 export function expandWord(word: Word, context: Expander): string[] {
@@ -77,7 +74,10 @@ function expandPart(part: WordPart, quoted: boolean, context: Expander): string 
       return result(variable(part.text.slice(1)));
     case "ParameterExpansion": {
       const { operation, prefix, index, parameter } = part;
-      if (prefix || index || (operation && operation.type !== "Default")) break;
+      if (
+        prefix || (index && !/^[@*]$/.test(index.text)) ||
+        (operation && operation.type !== "Default")
+      ) break;
       const operand = operation && expandValue(operation.operand, context);
       if (operation?.operator.endsWith("+")) return UNKNOWN;
       const fallback = operation?.operator.endsWith("?") ? undefined : operand;

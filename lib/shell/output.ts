@@ -82,6 +82,9 @@ function printed({ name, args, cwd, git }: SimpleCommand): string {
     return `${OWN_MARK}\n`;
   }
   if (name === "pwd") return cwd;
+  if (name === "find" && !args[0]?.startsWith("-")) return `${args[0]}/${UNKNOWN}`;
+  const globs = name === "ls" ? args.filter((arg) => /^[^-].*\*/.test(arg)) : [];
+  if (globs.length > 0) return globs.join("\n");
   if (name === "which" || (name === "command" && args[0] === "-v")) {
     return `${UNKNOWN}/${args.at(-1)}`;
   }

@@ -3,9 +3,10 @@ import { type Allowance, isKnown, locate, type SimpleCommand, UNKNOWN } from "./
 
 /** What one shell knows as it goes through a command line. A subshell gets a copy. */
 export class Scope {
-  /** Variables that the line has set, with the positional ones under their numbers. */
+  /** The variables that the line has set. */
   variables = new Map<string, string>();
   positional: string[] = [UNKNOWN];
+  aliases = new Map<string, string>();
   private folders: string[] = [];
 
   constructor(public cwd: string, private allowance: Allowance) {}
@@ -16,6 +17,7 @@ export class Scope {
     const copy = new Scope(this.cwd, this.allowance);
     copy.variables = new Map(this.variables);
     copy.positional = this.positional;
+    copy.aliases = this.aliases;
     copy.folders = [...this.folders];
     copy.assign(sets);
     return copy;
@@ -34,8 +36,30 @@ export class Scope {
     return this.variables.get(name) ?? (/^\w+$/.test(name) ? Deno.env.get(name) : undefined);
   }
 
-  /** Follows `cd`, `pushd` or `popd`. */
-  move({ name, args }: SimpleCommand): void {
+  /** Does what a command does to the shell itself, and says whether that is all it does. */
+  follow(command: SimpleCommand): boolean {
+    const { name, args, sets, reads } = command;
+    if (name === "cd" || name === "pushd" || name === "popd") this.move(command);
+    else if (name === "shift") this.positional = this.positional.slice(Number(args[0] ?? 1));
+    else if (name === "set" && args[0] === "--") this.positional = args.slice(1);
+    else if (/^(|export|declare|typeset|local|readonly|unset|read|alias)$/.test(name)) {
+      for (const arg of args) {
+        const [, variable, value] = /^([A-Za-z_][\w-]*)(?:=(.*))?$/s.exec(arg) ?? [];
+        if (!variable) continue;
+        if (name === "alias") this.aliases.set(variable, value ?? variable);
+        else if (name === "read") sets.push([variable, UNKNOWN]);
+        else if (name === "unset" || args[0] === "-n" || value !== undefined) {
+          sets.push([variable, value]);
+        }
+      }
+      this.assign(sets);
+      // `$(<file)` prints the file.
+      return name !== "" || reads.length === 0;
+    } else return false;
+    return true;
+  }
+
+  private move({ name, args }: SimpleCommand): void {
     const target = args.find((arg) => !/^(-[LPe@]+|--)$/.test(arg)) ?? this.get("HOME") ?? UNKNOWN;
     const from = this.cwd;
     if (name === "pushd") this.folders.push(from);

@@ -1,10 +1,11 @@
-import type { Command, Function, ParsedScript, Redirection, SyntaxNode } from "unbash";
+import type { Command, Function, ParsedScript, SyntaxNode } from "unbash";
 import { LIMITS } from "../base/limits.ts";
 import { basename } from "../base/paths.ts";
-import { Allowance, locate, type SimpleCommand, TooComplex, UNKNOWN } from "./command.ts";
-import { type Expander, expandText, expandValue, expandWord } from "./expand.ts";
+import { Allowance, locate, type SimpleCommand, SPLIT, TooComplex, UNKNOWN } from "./command.ts";
+import { type Expander, expandValue, expandWord } from "./expand.ts";
 import { GitReader } from "./git.ts";
 import { Contents, joined, outputOf } from "./output.ts";
+import { type Streams, streamsOf } from "./redirects.ts";
 import { Scope } from "./scope.ts";
 import { type Inner, unwrap } from "./wrappers.ts";
 
@@ -25,13 +26,8 @@ export interface Parser {
 }
 
 type Text = () => string;
-type Streams = Pick<SimpleCommand, "reads" | "writes" | "input"> & {
-  /** Where standard output goes. */
-  sink?: { path: string; append: boolean };
-};
 
 const NESTING = /^(Subshell|BraceGroup|If|While|Case|Select|ArithmeticFor|Coproc)$/;
-const DECLARATION = /^(export|declare|typeset|local|readonly)$/;
 /** What one command costs, as a number of characters. */
 const COMMAND_COST = 160;
 /** A loop over more values than this is walked once, with its variable unknown. */
@@ -88,7 +84,7 @@ export class Walk implements Expander {
       case "Pipeline":
         return this.pipeline(node.commands);
       case "Redirected": {
-        const streams = this.redirect(node.redirects);
+        const streams = streamsOf(node.redirects, this, this.contents);
         this.commands.push({ name: "", args: [], cwd: this.scope.cwd, sets: [], ...streams });
         return this.connect(streams, () => this.visit(node.command));
       }
@@ -130,6 +126,9 @@ export class Walk implements Expander {
     const sets: SimpleCommand["sets"] = [];
     const assigned = (item: SyntaxNode & { type: "Assignment" }): string => {
       if (item.value.type === "Word" && !item.append) return expandValue(item.value, this);
+      if (item.value.type === "ArrayValue" && !item.append) {
+        return item.value.elements.flatMap((word) => expandWord(word, this)).join(SPLIT);
+      }
       this.descend(item);
       return UNKNOWN;
     };
@@ -139,7 +138,7 @@ export class Walk implements Expander {
     const words = (node.name ? [node.name, ...node.args] : []).flatMap((word) =>
       word.type === "Word" ? expandWord(word, this) : `${word.name}=${assigned(word)}`
     );
-    const streams = this.redirect(node.redirects);
+    const streams = streamsOf(node.redirects, this, this.contents);
     this.connect(streams, () => this.run(words, sets, streams));
   }
 
@@ -151,7 +150,15 @@ export class Walk implements Expander {
     const command: SimpleCommand = { name, args, cwd: scope.cwd, sets, reads, writes, input };
     this.allowance.spend(COMMAND_COST + 8 * args.length);
     this.commands.push(command);
-    if (this.builtIn(command)) return;
+    const defined = this.functions.get(name);
+    if (defined) return this.call(defined, args);
+    if (scope.follow(command)) return;
+    const alias = scope.aliases.get(program);
+    if (alias !== undefined) {
+      scope.aliases.delete(program);
+      this.enter(command, { script: `${alias} "$@"`, positional: args });
+      return void scope.aliases.set(program, alias);
+    }
 
     const own = (path: string): string | undefined => contents.ownText(path)?.();
     const script = program.includes("/") ? own(locate(scope.cwd, program)) : undefined;
@@ -169,28 +176,6 @@ export class Walk implements Expander {
     command.wraps = inners.length > 0;
     if (!command.wraps) this.printed.push(outputOf(command, contents));
     for (const inner of inners) this.enter(command, inner);
-  }
-
-  /** Does what a command does to the shell itself, and says whether that is all it does. */
-  private builtIn(command: SimpleCommand): boolean {
-    const { name, args, sets } = command;
-    const defined = this.functions.get(name);
-    if (defined) this.call(defined, args);
-    else if (name === "cd" || name === "pushd" || name === "popd") this.scope.move(command);
-    else if (name === "shift") this.scope.positional = this.scope.positional.slice(1);
-    else if (name === "unset" || name === "read" || DECLARATION.test(name)) {
-      for (const arg of args) {
-        const [, variable, value] = /^([A-Za-z_]\w*)(?:=(.*))?$/s.exec(arg) ?? [];
-        const unsets = name === "unset" || args[0] === "-n";
-        if (variable && name === "read") sets.push([variable, UNKNOWN]);
-        else if (variable && (unsets || value !== undefined)) sets.push([variable, value]);
-      }
-      this.scope.assign(sets);
-    } else {
-      if (name === "") this.scope.assign(sets);
-      return name === "" && command.reads.length === 0;
-    }
-    return true;
   }
 
   private enter(outer: SimpleCommand, { words, script, positional, cwd, sets = [] }: Inner): void {
@@ -215,32 +200,6 @@ export class Walk implements Expander {
     scope.positional = positional;
     if (wasDefined) this.functions.set(node.name.value, node);
     else scope.cwd = cwd;
-  }
-
-  private redirect(redirects: readonly Redirection[]): Streams {
-    const streams: Streams = { reads: [], writes: [] };
-    for (const redirect of redirects) {
-      if (redirect.type === "HereDoc") {
-        const { parts, text } = redirect.body;
-        const body = parts ? expandText(parts, this) : text;
-        streams.input = () => redirect.operator === "<<-" ? body.replace(/^\t+/gm, "") : body;
-        continue;
-      }
-      const { operator, descriptor } = redirect;
-      const target = redirect.target ? expandWord(redirect.target, this).join(" ") : "";
-      const path = locate(this.scope.cwd, target);
-      if (operator === "<<<") streams.input = () => `${target}\n`;
-      else if (!target || (operator.endsWith("&") && /^(\d+-?|-)$/.test(target))) continue;
-      else if (operator === "<") {
-        streams.reads.push(path);
-        streams.input = this.contents.text(path);
-      } else {
-        streams.writes.push(path);
-        const isOutput = !descriptor || ("value" in descriptor && descriptor.value === 1);
-        if (isOutput) streams.sink = { path, append: operator.endsWith(">>") };
-      }
-    }
-    return streams;
   }
 
   /** Does `work` with its standard input and output redirected. */

@@ -24,6 +24,10 @@ const PASS_THROUGH = new Map<string, [valued: string, operands?: number]>(Object
   busybox: [""],
   unbuffer: [""],
   chronic: [""],
+  "ssh-agent": ["-a -t"],
+  "xvfb-run": ["-n -s -f -e"],
+  fakeroot: [""],
+  "cross-env": [""],
   caffeinate: ["-t -w"],
   time: ["-f -o --format --output"],
   nice: ["-n --adjustment"],
@@ -98,6 +102,7 @@ function passThrough(command: SimpleCommand, args: string[], valued: string, ski
       return lines.map((line) => ({ words: words.map((word) => word.split(mark).join(line)) }));
     }
     case "env":
+    case "cross-env":
     case "sudo": {
       const sets: SimpleCommand["sets"] = name === "sudo" ? [] : options.flatMap(unsetBy);
       const start = words.findIndex((word) => !ASSIGNMENT.test(word));

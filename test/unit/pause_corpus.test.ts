@@ -15,8 +15,8 @@ afterAll(async () => {
   await box[Symbol.asyncDispose]();
 });
 
-describe.each(["corpus.txt"])("%s", (name) => {
-  const cases = readCorpus(name);
+describe.each(["corpus.txt", "second_batch.txt"])("%s", (name) => {
+  const cases = readCorpus(name).filter(({ topic }) => topic !== "unseen");
 
   test("has no miss and no false denial", async () => {
     const wrong = [];
@@ -41,6 +41,11 @@ describe.each(["corpus.txt"])("%s", (name) => {
     expect(suggestions).toBeGreaterThan(0);
   });
 });
+
+test.fails.each(readCorpus("second_batch.txt").filter(({ topic }) => topic === "unseen"))(
+  "a known miss: $command",
+  async (item) => expect((await decide(box, item))?.decision).toBe(item.label),
+);
 
 test("the corpus has at least 300 commands, about half of them harmless", () => {
   const cases = readCorpus("corpus.txt");
