@@ -1,6 +1,5 @@
-import { readText } from "../base/files.ts";
-import { records } from "../base/text.ts";
-import type { Repository } from "../git/repository.ts";
+import { toByteString } from "../base/text.ts";
+import { readObjects } from "../git/batch.ts";
 import { git, type GitCommand, type GitOptions } from "../git/run.ts";
 
 const AS_STORED = {
@@ -36,12 +35,16 @@ export async function peel(ids: string[], cwd?: string): Promise<Map<string, str
   return new Map(ids.flatMap((id, i) => commits[i] ? [[id, commits[i]]] : []));
 }
 
-/** The commits at which a shallow clone's history is cut off. */
-export function shallowCommits({ commonDir }: Repository): string[] {
-  return records(readText(`${commonDir}/shallow`) ?? "");
+/** Each commit's stored bytes, one character for each. */
+export async function readRaw(ids: string[], cwd?: string): Promise<Map<string, string>> {
+  const objects = await readObjects(ids, { cwd, env: AS_STORED });
+  return new Map(objects.flatMap((found) => found ? [[found.id, toByteString(found.bytes)]] : []));
 }
 
-/** An id, shortened for a message. */
-export function short(id: string): string {
-  return id.slice(0, 10);
+/** The first few of some names, for a message. */
+export function someOf(names: string[]): string {
+  const more = names.length > 5 ? ` and ${names.length - 5} more` : "";
+  return names.slice(0, 5).join(", ") + more;
 }
+
+export { shallowCommits, short } from "../git/commits.ts";

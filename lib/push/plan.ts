@@ -1,13 +1,16 @@
 import { type Config, gitConfig } from "../git/config.ts";
 import { Arguments, PUSH_SYNTAX } from "../git/options.ts";
+import { remoteNames } from "../links/share.ts";
+import { forcesAll, isDryRun } from "./command_line.ts";
 import { lookUp } from "./objects.ts";
 import { listRefs, type Ref } from "./refs.ts";
-import type { Push, RefUpdate } from "./updates.ts";
+import { pushUrl, trackingRefs, translate } from "./refspecs.ts";
+import type { Push } from "./updates.ts";
 
 /** The push that a command line asks for. */
 export interface PushPlan extends Push {
-  /** `forced` says that the command lets this update discard commits. */
-  updates: (RefUpdate & { forced: boolean })[];
+  /** Every remote ref that the command names, even one that has nothing to be sent yet. */
+  targets: { remoteRef: string; forced: boolean; deletes: boolean }[];
   dryRun: boolean;
 }
 
@@ -17,7 +20,7 @@ interface Ends {
   remote: string;
   local: Map<string, Ref>;
   /** The remote's refs, as its tracking refs last saw them. */
-  known: Map<string, string>;
+  known: Map<string, Ref>;
   /** The current branch, without `refs/heads/`. */
   branch?: string;
 }
@@ -42,49 +45,42 @@ export async function planPush(args: string[], cwd?: string): Promise<PushPlan> 
     config.get(`branch.${branch}.pushRemote`) ?? config.get("remote.pushDefault") ??
     config.get(`branch.${branch}.remote`) ?? soleRemote(config) ?? "origin";
   const local = new Map(refs.map((ref) => [ref.name, ref]));
-  const ends: Ends = { config, remote, local, known: knownRefs(config, remote, refs), branch };
+  // A push by URL goes to the same place as the remote that has this URL.
+  const twin = remoteNames(config).find((name) => pushUrl(config, name) === remote);
+  const known = trackingRefs(config, twin ?? remote, refs);
+  const ends: Ends = { config, remote, local, known, branch };
 
   const mirror = line.flag("mirror") ?? config.isOn(`remote.${remote}.mirror`);
   const prune = mirror || !!line.flag("prune");
-  const force = line.options.some(({ name }) => /^(-f|--force(-w.*)?)$/.test(name));
   const pairs = (mirror ? ["+refs/*:refs/*"] : refspecs(line, ends))
     .flatMap((refspec) => expand(refspec, prune, ends));
   const sources = pairs.map(({ source }) => source && (fullName(source, local) ?? source));
   const expressions = sources.filter((name) => name && !local.has(name) && !name.includes("\n"));
   const ids = new Map((await lookUp(expressions, cwd)).map((id, i) => [expressions[i], id]));
 
-  const updates = pairs.flatMap(({ target, forced }, i) => {
+  const named = pairs.flatMap(({ target, forced }, i) => {
     const source = sources[i]!;
-    const localId = local.get(source)?.id ?? ids.get(source);
     const remoteRef = destination(source, target, ends);
-    const remoteId = remoteRef && ends.known.get(remoteRef);
-    if (!remoteRef || (source && (!localId || localId === remoteId))) return [];
-    const localRef = source || "(delete)";
-    return { localRef, localId, remoteRef, remoteId, forced: forced || force };
+    return remoteRef ? { source, remoteRef, forced: forced || forcesAll(line) } : [];
   });
-  const url = config.get(`remote.${remote}.pushurl`) ?? config.get(`remote.${remote}.url`);
-  return { remote, url: url ?? remote, updates, dryRun: !!line.flag("dry-run", "-n") };
+  const updates = named.flatMap(({ source, remoteRef, forced }) => {
+    const localId = local.get(source)?.id ?? ids.get(source);
+    const remoteId = ends.known.get(remoteRef)?.id;
+    if (source && (!localId || localId === remoteId)) return [];
+    return { localRef: source || "(delete)", localId, remoteRef, remoteId, forced };
+  });
+  return {
+    remote,
+    url: pushUrl(config, remote),
+    updates,
+    targets: named.map(({ source, ...rest }) => ({ ...rest, deletes: !source })),
+    dryRun: isDryRun(line),
+  };
 }
 
-function soleRemote({ entries }: Config): string | undefined {
-  const names = new Set(entries.flatMap(({ key }) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []));
-  return names.size === 1 ? [...names][0] : undefined;
-}
-
-function knownRefs(config: Config, remote: string, refs: Ref[]): Map<string, string> {
-  // A push by URL goes to the same place as the remote that has this URL.
-  const named = config.entries
-    .find(({ key, value }) => value === remote && /^remote\..+\.(push)?url$/.test(key));
-  const name = named?.key.replace(/^remote\.|\.\w+$/g, "") ?? remote;
-  const known = new Map<string, string>();
-  for (const { value } of config.all(`remote.${name}.fetch`)) {
-    const [theirs = "", ours] = value.replace(/^\+/, "").split(":");
-    for (const ref of ours ? refs : []) {
-      const there = !ref.target && translate(ref.name, ours!, theirs);
-      if (there) known.set(there, ref.id);
-    }
-  }
-  return known;
+function soleRemote(config: Config): string | undefined {
+  const names = remoteNames(config);
+  return names.length === 1 ? names[0] : undefined;
 }
 
 function refspecs(line: Arguments, ends: Ends): string[] {
@@ -147,12 +143,4 @@ function destination(source: string, target: string | undefined, ends: Ends): st
 function fullName(name: string, refs: Map<string, unknown>): string | undefined {
   return ["", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/"]
     .map((prefix) => prefix + name).find((full) => refs.has(full));
-}
-
-/** `name` carried from one side of a refspec to the other, if it matches. */
-function translate(name: string, from: string, to: string): string | undefined {
-  const [head = "", tail] = from.split("*");
-  if (tail === undefined) return name === from ? to : undefined;
-  if (!name.startsWith(head) || !name.slice(head.length).endsWith(tail)) return undefined;
-  return to.replace("*", () => name.slice(head.length, name.length - tail.length));
 }

@@ -18,3 +18,8 @@ export async function listRefs(cwd?: string, ...prefixes: string[]): Promise<Ref
     return { name, id, target: target || undefined, current: head === "*" };
   });
 }
+
+/** A branch's or tag's name without its prefix. */
+export function shortName(ref: string): string {
+  return ref.replace(/^refs\/(heads|tags)\//, "");
+}

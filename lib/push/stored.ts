@@ -85,3 +85,19 @@ export async function captureFaults({ path, metadata }: Capture): Promise<string
   );
   return faults.concat(added.map((file) => `${file} was added`));
 }
+
+/**
+ * The capture that `given` stands for: its name, its path, or a part that only its name has.
+ *
+ * @throws {UserError} when there is none, or several
+ */
+export function findCapture(given: string): Promise<Capture> {
+  if (given.includes("/") && stat(given)?.isDirectory) return readCapture(Deno.realPathSync(given));
+  const all = captureNames();
+  const names = all.includes(given) ? [given] : all.filter((name) => name.includes(given));
+  if (names.length === 1) return readCapture(`${capturesFolder()}/${names[0]}`);
+  throw new UserError(
+    names.length > 0 ? `'${given}' matches ${names.length} captures` : `no capture '${given}'`,
+    "run 'byline captures' to list them",
+  );
+}

@@ -1,4 +1,5 @@
 import { records } from "../base/text.ts";
+import { asLines } from "./objects.ts";
 
 /** One ref that a push would change. */
 export interface RefUpdate {
@@ -9,6 +10,8 @@ export interface RefUpdate {
   remoteRef: string;
   /** What the remote has now, which this clone may not hold. None for a new ref. */
   remoteId?: string;
+  /** Whether the command lets this update discard commits, where that is known. */
+  forced?: boolean;
 }
 
 /** One push, as git describes it to `pre-push`. The remote and its URL may hold credentials. */
@@ -17,6 +20,8 @@ export interface Push {
   remote: string;
   url: string;
   updates: RefUpdate[];
+  /** For a push that is over: what the tracking refs held before it. */
+  published?: string[];
 }
 
 /** The updates on the standard input of `pre-push`. */
@@ -35,12 +40,15 @@ export function parseUpdates(input: string): RefUpdate[] {
  * The arguments and input that make `git rev-list` walk what a push would publish for the first
  * time: all that no remote-tracking ref of any remote reaches, nor any remote tip that is held here.
  */
-export function unpublished(updates: RefUpdate[]): { args: string[]; input: string } {
-  const revisions = updates.flatMap((
-    { localId, remoteId },
-  ) => [localId, remoteId && `^${remoteId}`]);
+export function unpublished(
+  updates: RefUpdate[],
+  published?: string[],
+): { args: string[]; input: string } {
+  const known = updates.flatMap(({ remoteId }) => remoteId ?? []).concat(published ?? []);
   return {
-    args: ["--ignore-missing", "--stdin", "--not", "--remotes"],
-    input: revisions.map((revision) => revision ? `${revision}\n` : "").join(""),
+    args: ["--ignore-missing", "--stdin", ...published ? [] : ["--not", "--remotes"]],
+    input: asLines(
+      updates.flatMap(({ localId }) => localId ?? []).concat(known.map((id) => `^${id}`)),
+    ),
   };
 }

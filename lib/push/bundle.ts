@@ -1,0 +1,66 @@
+import { shallowCommits } from "../git/commits.ts";
+import { gitConfig } from "../git/config.ts";
+import type { Repository } from "../git/repository.ts";
+import type { Span } from "./changes.ts";
+import type { DraftFile } from "./draft.ts";
+import { asLines, rawGit, readRaw } from "./objects.ts";
+import { parseCommit, valuesOf } from "./raw_commit.ts";
+
+/** Options that have git stream a large file, and map only a little of a pack at a time. */
+export const LITTLE_MEMORY: string[] = [
+  "core.bigFileThreshold=4m",
+  "core.packedGitWindowSize=4m",
+  "core.packedGitLimit=32m",
+  "core.deltaBaseCacheLimit=16m",
+].flatMap((setting) => ["-c", setting]);
+
+/** Whether this is a partial clone, which lacks objects that its history names. */
+export async function isPartial(cwd?: string): Promise<boolean> {
+  const { entries } = await gitConfig(cwd);
+  return entries.some(({ key }) => /^(extensions\.partialclone|remote\..+\.promisor)$/.test(key));
+}
+
+/** The commits that a span needs: its boundary, and the parents that a shallow clone hides. */
+export async function prerequisitesOf(
+  span: Span,
+  repository: Repository,
+  cwd?: string,
+): Promise<string[]> {
+  const shallow = new Set(shallowCommits(repository));
+  const cut = await readRaw(span.ids.filter((id) => shallow.has(id)), cwd);
+  const hidden = [...cut.values()].flatMap((raw) => valuesOf(parseCommit(raw), "parent"));
+  return [...new Set(span.boundary.concat(hidden))];
+}
+
+/**
+ * The text before a bundle's pack. It is written here because `git bundle` names only local refs,
+ * and would pack everything a second time.
+ */
+export function bundleHeader(tip: string, ref: string, prerequisites: string[]): string {
+  return asLines([
+    ...tip.length === 40 ? ["# v2 git bundle"] : ["# v3 git bundle", "@object-format=sha256"],
+    ...prerequisites.map((id) => `-${id} `),
+    `${tip} ${ref}`,
+    // A clone checks out what `HEAD` names.
+    ...prerequisites.length === 0 && ref.startsWith("refs/heads/") ? [`${tip} HEAD`] : [],
+    "",
+  ]);
+}
+
+/** Streams one pack of a span, with no delta against anything outside it, into each file. */
+export async function writePack(
+  { tip, boundary }: Span,
+  files: DraftFile[],
+  cwd?: string,
+): Promise<void> {
+  const args = [
+    ...LITTLE_MEMORY,
+    ...["pack-objects", "--revs", "--stdout", "--quiet", "--delta-base-offset", "--compression=1"],
+    ...["--no-use-bitmap-index", "--threads=1", "--window=10", "--window-memory=16m"],
+    ...await isPartial(cwd) ? ["--missing=allow-promisor"] : [],
+  ];
+  const input = asLines([tip, ...boundary.map((id) => `^${id}`)]);
+  for await (const chunk of rawGit(args, { cwd, input }).stream()) {
+    for (const file of files) file.write(chunk);
+  }
+}

@@ -1,0 +1,123 @@
+// What a push does to each ref: the commits that it adds, and those that it takes away.
+import type { Session } from "../session/resolve.ts";
+import type { PushKind } from "./format.ts";
+import { ancestors, boundary, type Commit, descendants, type Graph } from "./graph.ts";
+import { asLines, lookUp, rawGit } from "./objects.ts";
+import { inParallel } from "./parallel.ts";
+import { listRefs } from "./refs.ts";
+import { currentIdentity, madeBy, type Survey } from "./survey.ts";
+import type { RefUpdate } from "./updates.ts";
+
+/** Some history: what `tip` reaches and `boundary` does not. */
+export interface Span {
+  tip: string;
+  ids: string[];
+  boundary: string[];
+}
+
+/** One ref of a push. */
+export interface Change extends RefUpdate {
+  kind: PushKind;
+  /** The new commits that are worth capturing. */
+  added: Graph;
+  /** What a forced push or a deletion destroys; none when this clone does not hold it. */
+  displaced?: Span;
+}
+
+/** Where a push is judged, and what its command line allows. */
+export interface Circumstances {
+  cwd?: string;
+  session?: Session;
+  /** False when nothing forces any ref. */
+  mayForce: boolean;
+}
+
+/** Judges each ref of a push. A push that only adds commits to known history takes no process. */
+export async function describeChanges(survey: Survey, given: Circumstances): Promise<Change[]> {
+  const { cwd, mayForce } = given;
+  const commitOf = (id?: string): string | undefined => id && survey.commits.get(id);
+  const strange = survey.updates.flatMap(({ remoteId }) =>
+    remoteId && !commitOf(remoteId) ? remoteId : []
+  );
+  const held = new Set([...survey.commits.keys(), ...await lookUp(strange, cwd)]);
+  let trim: Promise<(graph: Graph) => Graph> | undefined;
+  let lasting: Promise<string[]> | undefined;
+
+  return await inParallel(survey.updates, async (update): Promise<Change> => {
+    const { localId, remoteId, remoteRef } = update;
+    const [tip, old] = [commitOf(localId), commitOf(remoteId)];
+    let added = ancestors(survey.graph, [tip]);
+    const base = boundary(added);
+    if (added.size > 0 && base.length === 0) added = (await (trim ??= ownPart(given)))(added);
+    const as = (kind: PushKind, displaced?: Span): Change => ({
+      ...update,
+      kind,
+      added,
+      displaced,
+    });
+
+    if (!remoteId) return as(localId ? "create" : "delete");
+    const isTag = remoteRef.startsWith("refs/tags/");
+    // Git also calls the hook for updates that it then refuses: "fetch first", "already exists".
+    if (localId && (update.forced === false || (!mayForce && (isTag || !old)))) return as("update");
+    if (old && !isTag && base.includes(old)) return as("update");
+    const kind = localId ? "force" : "delete";
+    if (!held.has(remoteId)) return as(kind);
+    const rest = tip ? [tip] : await (lasting ??= lastingTips(survey.updates, cwd));
+    const displaced = await spanOf(remoteId, old, rest, cwd);
+    // A tag's move loses the old tag, even when the new commit descends from the old one.
+    return tip && old && !isTag && displaced.ids.length === 0 ? as("update") : as(kind, displaced);
+  });
+}
+
+/**
+ * For history that nothing published bounds. A session's part starts at its first commit; with no
+ * session it is the current identity's commits above the last one by anyone else.
+ */
+async function ownPart({ session, cwd }: Circumstances): Promise<(graph: Graph) => Graph> {
+  if (session) {
+    const isOwn = await madeBy(session, cwd);
+    const isStart = (commit: Commit): boolean =>
+      commit.sessions.length > 0 ? commit.sessions.includes(session.id) : isOwn(commit);
+    return (graph) => descendants(graph, isStart);
+  }
+  const identity = await currentIdentity(cwd);
+  return (graph) => {
+    const others = [...graph.values()].filter(({ committer }) => committer !== identity);
+    const theirs = ancestors(graph, others.map(({ id }) => id));
+    return descendants(graph, ({ id }) => !theirs.has(id));
+  };
+}
+
+/**
+ * The tips whose history outlives a deletion. Default branches are preferred, since any other
+ * tracking ref may stand for a branch that the remote has dropped.
+ */
+async function lastingTips(updates: RefUpdate[], cwd?: string): Promise<string[]> {
+  const going = new Set(updates.map(({ remoteRef }) => remoteRef));
+  const refs = await listRefs(cwd, "refs/remotes/");
+  const heads = new Set(refs.map(({ target }) => target));
+  const staying = refs.filter(({ name, target }) => {
+    // A remote's name may hold slashes too, so each tail of the name could be the branch.
+    const parts = name.split("/");
+    return !target && !parts.some((_, i) => going.has(`refs/heads/${parts.slice(i).join("/")}`));
+  });
+  const defaults = staying.filter(({ name }) =>
+    heads.has(name) || /^refs\/remotes\/[^/]+\/(main|master)$/.test(name)
+  );
+  return (defaults.length > 0 ? defaults : staying).map(({ id }) => id);
+}
+
+async function spanOf(
+  tip: string,
+  commit: string | undefined,
+  rest: string[],
+  cwd?: string,
+): Promise<Span> {
+  if (!commit) return { tip, ids: [], boundary: [] };
+  const input = asLines([commit, ...rest.map((id) => `^${id}`)]);
+  const lines = await rawGit(["rev-list", "--boundary", "--stdin"], { cwd, input }).lines();
+  const ids = lines.filter((line) => !line.startsWith("-"));
+  const edge = lines.filter((line) => line.startsWith("-")).map((line) => line.slice(1));
+  return { tip, ids, boundary: ids.length > 0 ? edge : [commit] };
+}
