@@ -1,9 +1,9 @@
 import { UserError } from "../base/errors.ts";
 import type { Repository } from "../git/repository.ts";
-import { shallowCommits } from "../push/objects.ts";
+import { shallowCommits } from "../git/commits.ts";
 import { shallowError } from "./commits.ts";
 import { shortRef } from "./default_branch.ts";
-import { commitOf, emptyTree, gitIn, mergeBase } from "./git.ts";
+import { commitIn, emptyTree, gitIn, mergeBase } from "./git.ts";
 import type { DefaultBranch } from "./types.ts";
 
 /** What the guard compares the work with. */
@@ -26,7 +26,7 @@ export interface Head {
 /** Reads `HEAD`. */
 export async function readHead(repository: Repository): Promise<Head> {
   const [commit, ref] = await Promise.all([
-    commitOf(repository, "HEAD"),
+    commitIn(repository, "HEAD"),
     gitIn(repository, ["symbolic-ref", "--quiet", "HEAD"]).maybe(),
   ]);
   return { commit, branch: ref && shortRef(ref) };
@@ -60,17 +60,17 @@ async function startingPoints(
   given?: string,
 ): Promise<[name: string, tips: string[]]> {
   if (given !== undefined) {
-    const tip = await commitOf(repository, given);
+    const tip = await commitIn(repository, given);
     if (tip) return [given, [tip]];
     throw new UserError(`unknown base '${given}'`, "name a branch, tag or commit of this clone");
   }
   if (trunk && trunk.ref !== `refs/heads/${head.branch}`) {
-    return [shortRef(trunk.ref), [await commitOf(repository, trunk.ref) ?? trunk.commit]];
+    return [shortRef(trunk.ref), [await commitIn(repository, trunk.ref) ?? trunk.commit]];
   }
   if (!head.commit) return ["HEAD", []];
   const seen = trunk?.commit ?? head.commit;
   const tag = await gitIn(repository, ["describe", "--tags", "--abbrev=0", "--always", seen])
     .text();
-  if (tag !== seen) return [tag, [await commitOf(repository, `refs/tags/${tag}`) ?? seen]];
+  if (tag !== seen) return [tag, [await commitIn(repository, `refs/tags/${tag}`) ?? seen]];
   return [seen === head.commit ? "HEAD" : "the session's start", [seen]];
 }

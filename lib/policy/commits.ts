@@ -2,7 +2,7 @@ import { UserError } from "../base/errors.ts";
 import { decode } from "../base/text.ts";
 import { readObjects } from "../git/batch.ts";
 import type { Repository } from "../git/repository.ts";
-import { shallowCommits } from "../push/objects.ts";
+import { shallowCommits } from "../git/commits.ts";
 import { type Addition, type Allowance, type Change, PATCH, readDiffs } from "./diff.ts";
 import { gitIn, mergeBase, optionsFor } from "./git.ts";
 

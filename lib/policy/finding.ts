@@ -1,4 +1,4 @@
-import { short } from "../push/objects.ts";
+import { short } from "../git/commits.ts";
 import type { Layer, LoadedPolicy, Origin, Problem } from "./types.ts";
 
 /** Each kind of finding: what it means, and the next step. */

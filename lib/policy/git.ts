@@ -1,4 +1,5 @@
 import { ifPresent } from "../base/files.ts";
+import { commitOf } from "../git/commits.ts";
 import type { Repository } from "../git/repository.ts";
 import type { GitCommand, GitOptions } from "../git/run.ts";
 import { asLines, rawGit } from "../push/objects.ts";
@@ -19,9 +20,8 @@ export function gitIn(repository: Repository, args: string[], lines?: string[]):
 }
 
 /** The commit that a revision names, if any. */
-export function commitOf(repository: Repository, revision: string): Promise<string | undefined> {
-  const args = ["rev-parse", "--quiet", "--verify", "--end-of-options", `${revision}^{commit}`];
-  return gitIn(repository, args).maybe();
+export function commitIn(repository: Repository, revision: string): Promise<string | undefined> {
+  return commitOf(revision, optionsFor(repository));
 }
 
 /** The best common ancestor of some commits, if they have one. */

@@ -41,9 +41,7 @@ function covers(pattern: string, path: string): boolean {
   if (!expansions.has(pattern)) {
     const name = pattern.replace(/\/+$/, "").replace(/(?<=.)\/\*\*$/, "/.");
     const glob = (name.includes("/") ? name : `**/${name}`).replace(/^\.?\/|\/\.$/g, "");
-    // `docs/*` names what is in the folder, and not what is deeper.
-    const globs = glob.endsWith("/*") && name === pattern ? [glob] : [glob, `${glob}/**`];
-    expansions.set(pattern, globs.map(regex));
+    expansions.set(pattern, [glob, `${glob}/**`].map(regex));
   }
   return expansions.get(pattern)!.some((expression) => expression.test(path));
 }

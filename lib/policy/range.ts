@@ -1,7 +1,8 @@
 import { UserError } from "../base/errors.ts";
+import { shallowCommits } from "../git/commits.ts";
 import type { Repository } from "../git/repository.ts";
 import { GitError } from "../git/run.ts";
-import { lookUp, shallowCommits } from "../push/objects.ts";
+import { lookUp } from "../push/objects.ts";
 import { shallowError } from "./commits.ts";
 import { optionsFor } from "./git.ts";
 

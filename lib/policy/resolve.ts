@@ -2,7 +2,7 @@ import { messageOf } from "../base/errors.ts";
 import type { Repository } from "../git/repository.ts";
 import { combine } from "./combine.ts";
 import { findDefaultBranch, listBranches, shortRef } from "./default_branch.ts";
-import { commitOf } from "./git.ts";
+import { commitIn } from "./git.ts";
 import { hasPolicyFile } from "./load.ts";
 import { readOrganisation } from "./organisation.ts";
 import { readCommitted } from "./read.ts";
@@ -28,7 +28,7 @@ export async function resolvePolicy(
 
 async function repositoryPart(repo: Repository, pinned?: RepositoryPart): Promise<RepositoryPart> {
   // Without the pinned commit, this is another repository at the same path.
-  const kept = pinned?.defaultBranch && await commitOf(repo, pinned.defaultBranch.commit)
+  const kept = pinned?.defaultBranch && await commitIn(repo, pinned.defaultBranch.commit)
     ? pinned
     : undefined;
   if (kept?.repository.source) return kept;
@@ -42,7 +42,7 @@ async function repositoryPart(repo: Repository, pinned?: RepositoryPart): Promis
 }
 
 async function withoutDefaultBranch(repository: Repository): Promise<RepositoryPart> {
-  if (!hasPolicyFile(repository) || !await commitOf(repository, "HEAD")) return NONE;
+  if (!hasPolicyFile(repository) || !await commitIn(repository, "HEAD")) return NONE;
   const hasRemote = (await listBranches(repository, ["refs/remotes"])).size > 0;
   const problem = {
     message: "there is no default branch to read the policy from",

@@ -3,7 +3,7 @@ import { UserError } from "../base/errors.ts";
 import type { Repository } from "../git/repository.ts";
 import { taggedSessions } from "../links/marks.ts";
 import { readLinks } from "../links/store.ts";
-import { shallowCommits } from "../push/objects.ts";
+import { shallowCommits } from "../git/commits.ts";
 import { settleApprovals } from "./approvals.ts";
 import { combine } from "./combine.ts";
 import { type Commit, listCommits, shallowError } from "./commits.ts";

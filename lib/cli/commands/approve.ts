@@ -1,8 +1,7 @@
-import { UserError } from "../../base/errors.ts";
 import { print, printable, printJson, say } from "../../base/print.ts";
+import { needCommit } from "../../git/commits.ts";
 import { currentRepository } from "../../git/repository.ts";
 import { APPROVALS_REF, approve } from "../../policy/approvals.ts";
-import { commitOf } from "../../policy/git.ts";
 import { loadPolicy } from "../../policy/load.ts";
 import { signingKey } from "../../policy/signing.ts";
 import { type Command, JSON_OPTION } from "../command.ts";
@@ -16,13 +15,7 @@ export const commands: Command[] = [{
   async run(revisions, flags) {
     const repository = currentRepository();
     const commits = new Set<string>();
-    for (const revision of revisions) {
-      const commit = await commitOf(repository, revision);
-      if (!commit) {
-        throw new UserError(`unknown commit '${revision}'`, "name each commit, not a range");
-      }
-      commits.add(commit);
-    }
+    for (const revision of revisions) commits.add(await needCommit(revision));
     const key = await signingKey(flags.get("key"));
     const { signers } = (await loadPolicy(repository, undefined)).layers.at(-1)!;
     const approvals = [];
