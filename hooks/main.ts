@@ -13,20 +13,26 @@ const WORK: Record<WorkingHook, () => Promise<{ default: Hook }>> = {
 };
 
 async function main(args: string[]): Promise<number> {
-  const ownName = basename(Deno.execPath());
-  const [entry, name = "", ...rest] = HOOK_NAMES.includes(ownName)
-    ? ["hook", ownName, ...args]
-    : args;
-  if (entry === "hook" && HOOK_NAMES.includes(name)) {
-    const { runHook } = await import("../lib/hook/run.ts");
-    return await runHook(name, rest, WORK[name as WorkingHook]);
+  const [entry, name = "", ...rest] = args;
+  if (entry === "launched") {
+    const [hook = "", ...hookArgs] = rest;
+    const { runLaunched } = await import("../lib/hook/launched.ts");
+    return await runLaunched(Number(name), hook, hookArgs, WORK[hook as WorkingHook]);
   }
+  const ownName = basename(Deno.execPath());
+  if (HOOK_NAMES.includes(ownName)) return await wholeHook(ownName, args);
+  if (entry === "hook" && name && !name.startsWith("-")) return await wholeHook(name, rest);
   if (entry === "agent" && name && !name.startsWith("-")) {
     const { agentEvent } = await import("./agent_event.ts");
     return await agentEvent(name, rest);
   }
   const { runCommandLine } = await import("../lib/cli/main.ts");
   return await runCommandLine(args);
+}
+
+async function wholeHook(name: string, args: string[]): Promise<number> {
+  const { runWholeHook } = await import("../lib/hook/whole.ts");
+  return await runWholeHook(name, args, WORK[name as WorkingHook]);
 }
 
 Deno.exit(await main(Deno.args));

@@ -1,3 +1,5 @@
+import { encode } from "./text.ts";
+
 /** Work ran past its time budget. */
 export class Overrun extends Error {
   constructor(readonly phase: string, readonly budgetMs: number, readonly elapsedMs: number) {
@@ -71,4 +73,11 @@ export function stop(child: Deno.ChildProcess): void {
   try {
     child.kill();
   } catch { /* Deno throws when the process is gone. */ }
+}
+
+/** Gives a process its whole input. It may exit without reading it; then its exit code tells. */
+export function feed(child: Deno.ChildProcess, input: string | Uint8Array): void {
+  const writer = child.stdin.getWriter();
+  const bytes = typeof input === "string" ? encode(input) : input;
+  writer.write(bytes).then(() => writer.close()).catch(() => {});
 }

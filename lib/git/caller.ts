@@ -12,32 +12,53 @@ export interface Caller {
 /** Git's own options that take the next word as their value. */
 const GLOBAL_WITH_VALUE = /^(-[cC]|--(git-dir|work-tree|namespace|config-env|attr-source))$/;
 
+/** How many shells and hook managers may stand between git and byline. */
+const MAX_HOPS = 6;
+
+let parent = Deno.ppid;
+
+/** Names the launcher's parent, which spares looking it up. */
+export function launchedBy(pid: number): void {
+  parent = pid;
+}
+
 /**
  * The command line of the git that called this hook, where the system shows it. It holds what git
  * tells a hook in no other way, such as `--amend`, `--cleanup` and `--dry-run`.
  */
 export async function callingGit(): Promise<Caller | undefined> {
-  const [program = "", ...words] = await commandLine(Deno.env.get("BYLINE_CALLER") ?? Deno.ppid);
-  const [isGit, dashed] = /^git(?:-(.+))?$/.exec(basename(program)) ?? [];
-  if (!isGit) return undefined;
-  if (dashed) return { command: dashed, args: words };
-  while (words[0]?.startsWith("-")) words.splice(0, GLOBAL_WITH_VALUE.test(words[0]) ? 2 : 1);
-  const [command = "", ...args] = words;
-  return { command, args };
+  try {
+    for (
+      let pid = parent, hops = 0;
+      pid > 0 && hops < MAX_HOPS;
+      pid = await parentOf(pid), hops++
+    ) {
+      const [program = "", ...words] = await commandLine(pid);
+      const [isGit, dashed] = /^git(?:-(.+))?$/.exec(basename(program)) ?? [];
+      if (dashed) return { command: dashed, args: words };
+      if (!isGit) continue;
+      while (words[0]?.startsWith("-")) words.splice(0, GLOBAL_WITH_VALUE.test(words[0]) ? 2 : 1);
+      return { command: words[0] ?? "", args: words.slice(1) };
+    }
+  } catch { /* No `/proc` or no `ps`: the caller is unknown. */ }
 }
 
-async function commandLine(pid: string | number): Promise<string[]> {
-  const path = `/proc/${pid}/cmdline`;
-  try {
-    if (Deno.build.os !== "linux") {
-      return (await output("ps", ["-ww", "-o", "args=", "-p", `${pid}`])).trim().split(" ");
-    }
-    // Deno 2 opens `/proc` only to a program with every permission, and this one has no network.
-    const direct = Deno.version.deno.startsWith("1.");
-    return records(direct ? Deno.readTextFileSync(path) : await output("cat", [path]), "\0");
-  } catch {
-    return [];
-  }
+async function commandLine(pid: number): Promise<string[]> {
+  if (Deno.build.os === "linux") return records(await procFile(pid, "cmdline"), "\0");
+  return (await output("ps", ["-ww", "-o", "args=", "-p", `${pid}`])).trim().split(" ");
+}
+
+async function parentOf(pid: number): Promise<number> {
+  if (Deno.build.os !== "linux") return Number(await output("ps", ["-o", "ppid=", "-p", `${pid}`]));
+  return Number(/^PPid:\s*(\d+)/m.exec(await procFile(pid, "status"))?.[1]);
+}
+
+/** Deno 2 opens `/proc` only to a program with every permission, and this one has no network. */
+async function procFile(pid: number, name: string): Promise<string> {
+  const path = `/proc/${pid}/${name}`;
+  return Deno.version.deno.startsWith("1.")
+    ? decode(Deno.readFileSync(path))
+    : await output("cat", [path]);
 }
 
 async function output(program: string, args: string[]): Promise<string> {

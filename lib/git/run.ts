@@ -1,6 +1,6 @@
-import { spawn, stop } from "../base/budget.ts";
+import { feed, spawn, stop } from "../base/budget.ts";
 import { UserError } from "../base/errors.ts";
-import { decode, encode, records } from "../base/text.ts";
+import { decode, records } from "../base/text.ts";
 
 /** How to run one git command. */
 export interface GitOptions {
@@ -104,12 +104,7 @@ export class GitCommand {
       stdout: "piped",
       stderr: "piped",
     });
-    if (input !== undefined) {
-      const writer = child.stdin.getWriter();
-      // Git may exit without reading it all; then its exit code tells the story.
-      writer.write(typeof input === "string" ? encode(input) : input)
-        .then(() => writer.close()).catch(() => {});
-    }
+    if (input !== undefined) feed(child, input);
     return child;
   }
 }

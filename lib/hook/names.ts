@@ -50,3 +50,6 @@ export const LFS_HOOKS: readonly string[] = [
 
 /** The exit code by which the executable tells a launcher to stop git. Any other is a fault. */
 export const STOP_CODE = 93;
+
+/** The folder under the install prefix for each role that `hooks/launcher.sh` describes. */
+export const FOLDERS = { chain: "hooks", beside: "config-hooks", block: "repo-hooks" } as const;

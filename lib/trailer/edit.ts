@@ -40,6 +40,14 @@ export class Draft {
     return this.lines.every((line) => !this.isText(line) || isSignOff(line));
   }
 
+  /** Whether git would call the message an untouched copy of `template`. */
+  isUntouched(template: string | undefined): boolean {
+    const wording = (lines: string[]): string =>
+      lines.filter((line) => this.isText(line) && !isSignOff(line))
+        .map((line) => line.trimEnd()).join("\n");
+    return template !== undefined && wording(this.lines) === wording(linesOf(template));
+  }
+
   /** Takes out lines by number, and the blank line above a paragraph that goes whole. */
   remove(numbers: Set<number>): void {
     const kept: string[] = [];

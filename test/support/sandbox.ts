@@ -143,8 +143,15 @@ export class Sandbox extends Place {
     );
   }
 
-  install(...flags: string[]) {
-    return this.must([EXECUTABLE, "install", "--prefix", `${this.prefix}`, ...flags]);
+  /** Whether the git under test is this version or a later one. */
+  async hasGit(minor: number) {
+    return Number((await this.git("version")).split(".")[1]) >= minor;
+  }
+
+  async install(...flags: string[]) {
+    // Git 2.31 ignores GIT_CONFIG_SYSTEM, and would write to its real system config.
+    if (!await this.hasGit(32)) flags.unshift("--scope", "global");
+    return await this.must([EXECUTABLE, "install", "--prefix", `${this.prefix}`, ...flags]);
   }
 
   /** Writes the session file as a launcher would, a minute ago. */

@@ -1,0 +1,40 @@
+import { messageOf } from "../base/errors.ts";
+import { nearest } from "../base/nearest.ts";
+import { basename, dirname } from "../base/paths.ts";
+import { say } from "../base/print.ts";
+import { gitConfig } from "../git/config.ts";
+import { switchedOff } from "../session/settings.ts";
+import { hooksFolder, isReentry, runRepositoryHook } from "./chain.ts";
+import { FOLDERS, HOOK_NAMES } from "./names.ts";
+import { doWork, type HookLoader, readInput } from "./work.ts";
+
+/** Is a complete hook with no launcher and no shell: the repository's hook, then byline's work. */
+export async function runWholeHook(
+  name: string,
+  args: string[],
+  load?: HookLoader,
+): Promise<number> {
+  if (!HOOK_NAMES.includes(name)) {
+    const near = nearest(name, HOOK_NAMES);
+    say(`unknown hook '${name}'`, near ? `did you mean '${near}'?` : "see 'git help hooks'");
+    return 2;
+  }
+  if (isReentry(name)) return 0;
+  const input = await readInput(name);
+  const ownFolder = dirname(Deno.execPath());
+  try {
+    const inEffect = hooksFolder((await gitConfig()).get("core.hooksPath"));
+    if (basename(ownFolder) === FOLDERS.beside) {
+      if (inEffect === `${dirname(ownFolder)}/${FOLDERS.chain}`) return 0;
+    } else if (inEffect !== undefined || !Deno.env.has("GIT_EXEC_PATH")) {
+      // Otherwise git runs the repository's hooks itself, and this call comes from one of them.
+      const code = await runRepositoryHook(name, args, { input, except: inEffect });
+      if (code !== 0) return code;
+    }
+  } catch (error) {
+    // Git, too, stops when it cannot run a hook.
+    say(`cannot run the repository's ${name} hook: ${messageOf(error)}`);
+    return 1;
+  }
+  return load && !switchedOff() && await doWork(name, args, input, load) ? 1 : 0;
+}
