@@ -22,3 +22,5 @@ export { resolveSession } from "./lib/hook/session.ts";
 export { linkPattern } from "./lib/session/link.ts";
 export type { Resolution, Session } from "./lib/session/resolve.ts";
 export { sessionsIn, tagMessage, type TagOptions } from "./lib/trailer/tag.ts";
+export { checkHeader, checkTrailer, markHeader, readMark } from "./lib/attribution/mark.ts";
+export type { Mark, MarkFault, MarkOptions } from "./lib/attribution/mark.ts";

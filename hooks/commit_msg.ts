@@ -1,4 +1,5 @@
 // `prepare-commit-msg`, `commit-msg` and `applypatch-msg`: each leaves the message tagged.
+import { withAttribution } from "../lib/attribution/commit.ts";
 import { ifPresent, replaceFile } from "../lib/base/files.ts";
 import { fromByteString, toByteString } from "../lib/base/text.ts";
 import { callingGit } from "../lib/git/caller.ts";
@@ -7,7 +8,6 @@ import { withCommitBudget } from "../lib/hook/budget.ts";
 import type { HookCall } from "../lib/hook/call.ts";
 import { linkPattern } from "../lib/session/link.ts";
 import { setting } from "../lib/session/settings.ts";
-import { withAttribution } from "../lib/trailer/attribution.ts";
 import { pendingCommit } from "../lib/trailer/commit.ts";
 import { Draft } from "../lib/trailer/edit.ts";
 import { foldedSessions } from "../lib/trailer/folded.ts";
@@ -35,7 +35,8 @@ export default async function tagCommit(call: HookCall): Promise<void> {
     if (result === undefined) {
       const ids = [...await foldedSessions(call.repository.gitDir, amend), session.id];
       const link = linkPattern(await setting("sessionUrl"));
-      result = await withAttribution(tagMessage(message, ids, { ...cleanup, link }), cleanup, call);
+      // Attribution goes first, or a wrong session link would become a second session.
+      result = tagMessage(await withAttribution(message, cleanup, call), ids, { ...cleanup, link });
     }
     if (result !== message) replaceFile(file, fromByteString(result), 0o666);
   });

@@ -10,7 +10,9 @@ export const LIMITS = {
   policyBytes: 256 * KIB,
   postBodyBytes: MIB,
   guardDiffBytes: 64 * MIB,
+  memoryBytes: 4 * KIB,
   recallBytes: 8 * KIB,
+  reportSearchValues: 5000,
   journalCommandLength: 2000,
   promptSummaryLength: 200,
 } as const;

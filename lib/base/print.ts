@@ -15,7 +15,15 @@ export function print(line: string): void {
 
 /** Prints a command's result as JSON. */
 export function printJson(value: unknown): void {
-  print(JSON.stringify(value, null, 2));
+  print(toJson(value, 2));
+}
+
+/** JSON in which no character can drive a terminal. */
+export function toJson(value: unknown, indent?: number): string {
+  return JSON.stringify(value, null, indent).replace(
+    /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 /** Writes text to stderr as it is: a prompt, progress, or a reply that an agent reads there. */

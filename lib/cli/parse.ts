@@ -1,41 +1,43 @@
-import { parseArgs } from "node:util";
+// Parsed here because neither library fits: cac turns a commit id such as `0123e45` into a number,
+// and the offline compiler's `util.parseArgs` cannot say which word was wrong.
 import { UserError } from "../base/errors.ts";
 import { nearest } from "../base/nearest.ts";
 import { type Command, Flags, optionsOf, type OptionSpec } from "./command.ts";
 
-/**
- * Splits a command's arguments into operands and options. Every value stays text: parsers that
- * guess types turn a commit id such as `0123e45` into a number.
- */
+/** Splits a command's arguments into operands and options, and checks both. */
 export function parse(command: Command, args: string[]): { operands: string[]; flags: Flags } {
   const specs = optionsOf(command);
-  const options = Object.fromEntries(specs.map(({ long, short, takesValue }) => [
-    long,
-    { type: takesValue ? "string" as const : "boolean" as const, ...(short && { short }) },
-  ]));
-  const { positionals, tokens } = parseArgs({ args, options, strict: false, tokens: true });
   const seeHelp = `see 'byline ${command.name} --help'`;
   const values = new Map<string, string[]>();
-  for (const token of tokens) {
-    if (token.kind !== "option") continue;
-    const spec = specs.find(({ long }) => long === token.name);
-    if (!spec) {
-      const near = nearest(token.name, specs.map(({ long }) => long));
-      const hint = near ? `did you mean '--${near}'?` : seeHelp;
-      throw new UserError(`unknown option '${token.rawName}'`, hint);
+  let operands: string[] = [];
+  for (let at = 0; at < args.length; at++) {
+    if (args[at] === "--") {
+      operands = operands.concat(args.slice(at + 1));
+      break;
     }
-    const swallowed = !token.inlineValue && token.value?.startsWith("--");
-    const fault = faultOf(spec, swallowed ? undefined : token.value);
+    const [, name, attached] = /^(--[^=]+|-[^-])(?:=?(.+)|=)?$/s.exec(args[at]!) ?? [];
+    if (name === undefined) {
+      operands.push(args[at]!);
+      continue;
+    }
+    const spec = specs.find(({ long, short }) => name === `--${long}` || name === `-${short}`);
+    if (!spec) {
+      const near = nearest(name, specs.map(({ long }) => `--${long}`));
+      throw new UserError(`unknown option '${name}'`, near ? `did you mean '${near}'?` : seeHelp);
+    }
+    const takesNext = spec.takesValue && args[at] === name && !args[at + 1]?.startsWith("--");
+    const value = takesNext ? args[++at] : attached;
+    const fault = faultOf(spec, value);
     if (fault) throw new UserError(`option '--${spec.long}' ${fault}`, seeHelp);
-    values.set(spec.long, [...values.get(spec.long) ?? [], token.value ?? ""]);
+    values.set(spec.long, [...values.get(spec.long) ?? [], value ?? ""]);
   }
   const expected = command.operands?.match(/<.*?>|\[.*?\]/g) ?? [];
-  const missing = expected[positionals.length];
+  const missing = expected[operands.length];
   if (missing?.startsWith("<")) throw new UserError(`missing ${missing}`, seeHelp);
-  if (positionals.length > expected.length && !expected.some((name) => /\.\.\..$/.test(name))) {
-    throw new UserError(`unexpected argument '${positionals[expected.length]}'`, seeHelp);
+  if (operands.length > expected.length && !command.operands?.includes("...")) {
+    throw new UserError(`unexpected argument '${operands[expected.length]}'`, seeHelp);
   }
-  return { operands: positionals, flags: new Flags(values) };
+  return { operands, flags: new Flags(values) };
 }
 
 function faultOf({ takesValue, choices }: OptionSpec, value?: string): string | undefined {

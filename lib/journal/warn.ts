@@ -13,6 +13,8 @@ export interface Reporter {
   name: string;
   session?: { id: string };
   repository?: { root: string };
+  /** Overruns are logged but not printed. */
+  quietOverruns?: boolean;
 }
 
 /** The log of warnings: lines of `<time> TAB <hook> TAB <repository> TAB <message>`. */
@@ -66,7 +68,7 @@ async function report(
 ): Promise<void> {
   logLine(reporter, message);
   try {
-    say(message, hint);
+    if (event.event !== "overrun" || !reporter.quietOverruns) say(message, hint);
     const { session, repository } = reporter;
     if (session) await record(session.id, { ...event, repository: repository?.root });
   } catch { /* The warning is often that the artifacts cannot be written. */ }

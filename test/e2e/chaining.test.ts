@@ -17,7 +17,9 @@ describe.for(["sh", "none"])("with --launcher %s", (launcher) => {
   test("every hook gets its arguments and input, and its exit code stands", async ({ box, repo }) => {
     for (const name of HOOK_NAMES) {
       repo.hook(name, `printf '[%s]' "$0" "$@"; cat; exit 7`);
-      const result = await repo.run([`${box.prefix}/hooks/${name}`, "a b", ""], { input: "x\n\n\n" });
+      const result = await repo.run([`${box.prefix}/hooks/${name}`, "a b", ""], {
+        input: "x\n\n\n",
+      });
       const input = launcher === "sh" && /msg$|post-commit/.test(name) ? "" : "x\n\n\n";
       expect(result).toMatchObject({ code: 7, stdout: `[.git/hooks/${name}][a b][]${input}` });
     }
@@ -25,7 +27,8 @@ describe.for(["sh", "none"])("with --launcher %s", (launcher) => {
 
   test("hooks see what they would without byline", async ({ box, repo, remote }) => {
     for (const name of ["pre-commit", "prepare-commit-msg", "post-rewrite", "pre-push"]) {
-      const skipped = "_|SHLVL|GIT_CONFIG_(SYSTEM|NOSYSTEM)|BYLINE_CHAINED|DENO_DIR|DENO_NO_UPDATE_CHECK";
+      const skipped =
+        "_|SHLVL|GIT_CONFIG_(SYSTEM|NOSYSTEM)|BYLINE_CHAINED|DENO_DIR|DENO_NO_UPDATE_CHECK";
       repo.hook(name, `{ echo "$0" "$@"; env | sort | grep -Ev '^(${skipped})='; cat; } >>../seen`);
     }
     const story = `export GIT_AUTHOR_DATE='2000000000 +0000' GIT_COMMITTER_DATE='2000000000 +0000'
@@ -35,7 +38,12 @@ Agent-Session: ${SESSION}' --allow-empty; git commit -q --amend --allow-empty --
       git push -q origin main main:other; git reset -q HEAD~; cat ../seen; rm ../seen`;
     const hooked = await repo.sh(story);
     await remote.sh("git branch -qD other; git update-ref refs/heads/main main~");
-    await box.must([EXECUTABLE, "uninstall", "--scope", await box.hasGit(32) ? "system" : "global"]);
+    await box.must([
+      EXECUTABLE,
+      "uninstall",
+      "--scope",
+      await box.hasGit(32) ? "system" : "global",
+    ]);
     expect(hooked).toBe(await repo.sh(story));
     expect(hooked).toMatch(/^refs\/heads\/main \w+ refs\/heads\/other 0+$/m);
   });
@@ -63,7 +71,15 @@ Agent-Session: ${SESSION}' --allow-empty; git commit -q --amend --allow-empty --
   test("a linked worktree and a submodule run their hooks, and are tagged", async ({ box, repo }) => {
     const inner = await box.init("inner");
     await inner.commit("Inner");
-    await repo.git("-c", "protocol.file.allow=always", "submodule", "-q", "add", `${inner.path}`, "sub");
+    await repo.git(
+      "-c",
+      "protocol.file.allow=always",
+      "submodule",
+      "-q",
+      "add",
+      `${inner.path}`,
+      "sub",
+    );
     repo.hook("pre-commit", `echo "$0" >>"$HOME/ran"`);
     repo.hook("post-checkout", `echo checkout >>"$HOME/ran"`);
     repo.write(".git/modules/sub/hooks/pre-commit", `#!/bin/sh\necho sub >>"$HOME/ran"`, 0o755);
@@ -81,7 +97,9 @@ Agent-Session: ${SESSION}' --allow-empty; git commit -q --amend --allow-empty --
     }
     await repo.commit("S");
     await repo.git("push");
-    expect(remote.read("ran")).toBe("hooks/pre-receive\nhooks/update\nhooks/post-receive\nhooks/post-update\n");
+    expect(remote.read("ran")).toBe(
+      "hooks/pre-receive\nhooks/update\nhooks/post-receive\nhooks/post-update\n",
+    );
     remote.write("refuse", "");
     await repo.commit("T");
     expect((await repo.run(["git", "push"])).stderr).toContain("pre-receive hook declined");
@@ -103,7 +121,10 @@ Agent-Session: ${SESSION}' --allow-empty; git commit -q --amend --allow-empty --
     ["is a link to byline's", `ln -s "$OURS/$NAME" .git/hooks/`],
     ["is a copy of byline's", `cp "$OURS/$NAME" .git/hooks/`],
     ["folder is a link to byline's", `rm -r .git/hooks; ln -s "$OURS" .git/hooks`],
-    ["calls the one in effect", `printf '#!/bin/sh\\nPATH=$PATH:/x "$(git rev-parse --git-path hooks)/%s" "$@"' $NAME >.git/hooks/$NAME; chmod +x .git/hooks/$NAME`],
+    [
+      "calls the one in effect",
+      `printf '#!/bin/sh\\nPATH=$PATH:/x "$(git rev-parse --git-path hooks)/%s" "$@"' $NAME >.git/hooks/$NAME; chmod +x .git/hooks/$NAME`,
+    ],
   ])("the work runs once when the repository's hook %s", async ([, setUp], { box, repo }) => {
     await repo.sh(setUp, { env: { OURS: `${box.prefix}/hooks`, NAME: "post-rewrite" } });
     await repo.git("commit", "--amend", "-m", "New");
@@ -111,28 +132,44 @@ Agent-Session: ${SESSION}' --allow-empty; git commit -q --amend --allow-empty --
   });
 
   test("a git command inside a hook gets its own hooks", async ({ box, repo }) => {
-    repo.hook("post-commit", `echo ran >>../ran; test -n "$INNER" || INNER=1 git commit -qm T --allow-empty`);
+    repo.hook(
+      "post-commit",
+      `echo ran >>../ran; test -n "$INNER" || INNER=1 git commit -qm T --allow-empty`,
+    );
     await repo.commit("S");
     expect(box.read("ran")).toBe("ran\nran\n");
     expect(await repo.messageOf()).toBe(`T\n\nAgent-Session: ${SESSION}\n`);
   });
 
   test("a hook with no #! runs under sh, and one not executable gets git's hint", async ({ repo }) => {
-    repo.write(".git/hooks/prepare-commit-msg", `echo "ran \${BASH_VERSION:+under bash}" >&2\n`, 0o755);
+    repo.write(
+      ".git/hooks/prepare-commit-msg",
+      `echo "ran \${BASH_VERSION:+under bash}" >&2\n`,
+      0o755,
+    );
     repo.write(".git/hooks/pre-commit", "#!/bin/sh\nexit 1\n", 0o644);
     const underSh = await repo.sh(`echo "ran \${BASH_VERSION:+under bash}"`);
     expect(await repo.run(["git", "commit", "--allow-empty", "-m", "S"])).toMatchObject({
       code: 0,
-      stderr: `hint: The '.git/hooks/pre-commit' hook was ignored because it's not set as executable.\n${underSh}\n`,
+      stderr:
+        `hint: The '.git/hooks/pre-commit' hook was ignored because it's not set as executable.\n${underSh}\n`,
     });
   });
 
-  test.for(["pre-commit", "commit-msg"])("TERM to byline's %s ends the repository's", async (name, { box, repo }) => {
-    repo.hook(name, `trap 'echo ended >../state; exit 1' TERM; echo up >../state; while :; do sleep 0.05; done`);
-    await repo.sh(`"${box.prefix}/hooks/${name}" x & until grep -qs up ../state; do sleep 0.02; done
-      kill $!; for i in $(seq 500); do grep -q ended ../state && break; sleep 0.02; done`);
-    expect(box.read("state")).toBe("ended\n");
-  });
+  test.for(["pre-commit", "commit-msg"])(
+    "TERM to byline's %s ends the repository's",
+    async (name, { box, repo }) => {
+      repo.hook(
+        name,
+        `trap 'echo ended >../state; exit 1' TERM; echo up >../state; while :; do sleep 0.05; done`,
+      );
+      await repo.sh(
+        `"${box.prefix}/hooks/${name}" x & until grep -qs up ../state; do sleep 0.02; done
+      kill $!; for i in $(seq 500); do grep -q ended ../state && break; sleep 0.02; done`,
+      );
+      expect(box.read("state")).toBe("ended\n");
+    },
+  );
 
   test("the repository's hook can still be interrupted", async ({ repo }) => {
     repo.hook("prepare-commit-msg", "kill -INT $$; exit 0");
@@ -144,7 +181,10 @@ Agent-Session: ${SESSION}' --allow-empty; git commit -q --amend --allow-empty --
     ["quoted", `printf '[Core]\\r\\n hookspath="./.own" ; why\\r\\n' >>.git/config`],
     ["global", `git config --global --add core.hooksPath '~/../repo/.own'`],
     ["included", `git config -f .git/more core.hooksPath .own; git config include.path more`],
-    ["worktree", `git config core.hooksPath x; git config extensions.worktreeConfig true; git config --worktree core.hooksPath .own`],
+    [
+      "worktree",
+      `git config core.hooksPath x; git config extensions.worktreeConfig true; git config --worktree core.hooksPath .own`,
+    ],
   ])("env.sh keeps both running under a %s hooks path", async ([, setUp], { box, repo }) => {
     repo.hook("pre-commit", "exit 1");
     for (const name of ["pre-commit", "post-rewrite"]) {
@@ -159,7 +199,9 @@ Agent-Session: ${SESSION}' --allow-empty; git commit -q --amend --allow-empty --
 
   test("a shadowed /dev/null means no hook", async ({ box, repo }) => {
     repo.hook("pre-commit", "exit 1");
-    await repo.sh(`git config core.hooksPath /dev/null; . "${box.prefix}/env.sh"; git commit --amend -m New`);
+    await repo.sh(
+      `git config core.hooksPath /dev/null; . "${box.prefix}/env.sh"; git commit --amend -m New`,
+    );
     expect(await repo.sessionsOf()).toEqual([SESSION]);
   });
 
@@ -172,6 +214,8 @@ Agent-Session: ${SESSION}' --allow-empty; git commit -q --amend --allow-empty --
 
 base("byline hook <name> chains and tags", async ({ repo }) => {
   repo.hook("prepare-commit-msg", `echo Theirs >"$1"`);
-  expect((await repo.byline("hook", "prepare-commit-msg", repo.write("message", "S\n"))).code).toBe(0);
+  expect((await repo.byline("hook", "prepare-commit-msg", repo.write("message", "S\n"))).code).toBe(
+    0,
+  );
   expect(repo.read("message")).toBe(`Theirs\n\nAgent-Session: ${SESSION}\n`);
 });

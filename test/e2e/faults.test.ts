@@ -7,24 +7,34 @@ describe("when the runtime", () => {
     ["is missing", undefined],
     ["crashes", "#!/bin/sh\necho a long trace >&2; kill -KILL $$"],
     ["fails", "#!/bin/sh\nexit 1"],
-  ])("%s, git goes on, the hook runs once and one line says so", async ([, script], { box, repo, remote }) => {
-    box.prefix.join("bin/byline").removeSync();
-    if (script) box.write("opt/byline/bin/byline", script, 0o755);
-    repo.hook("prepare-commit-msg", "echo ran >>../ran");
-    repo.hook("pre-push", "wc -l | tr -d ' ' >>../ran");
-    for (const command of [COMMIT, ["git", "push", "-q"]]) {
-      const { code, stderr } = await repo.run(command);
-      expect(code).toBe(0);
-      expect(stderr).toMatch(/^byline: cannot run .* went on without byline\n$/);
-    }
-    expect(box.read("ran")).toBe("ran\n1\n");
-    expect(await remote.rev("main")).toBe(await repo.rev("main"));
-    expect(box.read("artifacts/hooks.log")!.match(/went on without/g)).toHaveLength(2);
-  });
+  ])(
+    "%s, git goes on, the hook runs once and one line says so",
+    async ([, script], { box, repo, remote }) => {
+      box.prefix.join("bin/byline").removeSync();
+      if (script) box.write("opt/byline/bin/byline", script, 0o755);
+      repo.hook("prepare-commit-msg", "echo ran >>../ran");
+      repo.hook("pre-push", "wc -l | tr -d ' ' >>../ran");
+      for (const command of [COMMIT, ["git", "push", "-q"]]) {
+        const { code, stderr } = await repo.run(command);
+        expect(code).toBe(0);
+        expect(stderr).toMatch(/^byline: cannot run .* went on without byline\n$/);
+      }
+      expect(box.read("ran")).toBe("ran\n1\n");
+      expect(await remote.rev("main")).toBe(await repo.rev("main"));
+      expect(box.read("artifacts/hooks.log")!.match(/went on without/g)).toHaveLength(2);
+    },
+  );
 
   test("would die of an agent's variables, it tags and the hook gets them", async ({ box, repo }) => {
-    const env = { NODE_OPTIONS: "--require /none.js", NODE_CHANNEL_FD: "9", DENO_V8_FLAGS: "--bad" };
-    repo.hook("prepare-commit-msg", `echo "$NODE_OPTIONS $NODE_CHANNEL_FD $DENO_V8_FLAGS" >../seen`);
+    const env = {
+      NODE_OPTIONS: "--require /none.js",
+      NODE_CHANNEL_FD: "9",
+      DENO_V8_FLAGS: "--bad",
+    };
+    repo.hook(
+      "prepare-commit-msg",
+      `echo "$NODE_OPTIONS $NODE_CHANNEL_FD $DENO_V8_FLAGS" >../seen`,
+    );
     expect(await repo.run(COMMIT, { env })).toMatchObject({ code: 0, stderr: "" });
     expect(await repo.sessionsOf()).toEqual([SESSION]);
     expect(box.read("seen")).toBe("--require /none.js 9 --bad\n");
@@ -45,15 +55,22 @@ test("tagging needs nothing on PATH but git, and no shell option stops it", asyn
   expect(await repo.sessionsOf()).toEqual([SESSION]);
 
   const env = { SHELLOPTS: "errexit:noclobber:nounset:noglob:pipefail", GIT_CONFIG_COUNT: "0" };
-  const hook = [bash, "--posix", `${box.prefix}/hooks/prepare-commit-msg`, repo.write("message", "S\n")];
+  const hook = [
+    bash,
+    "--posix",
+    `${box.prefix}/hooks/prepare-commit-msg`,
+    repo.write("message", "S\n"),
+  ];
   expect(await repo.run(hook, { env })).toMatchObject({ code: 0, stderr: "" });
   expect(repo.read("message")).toContain(SESSION);
 });
 
-test.for([
-  ["a file", "session/artifacts", /cannot log the rewrite/],
-  ["a relative path", undefined, /'out' is not an absolute path/],
-] as const)("artifacts under %s cost a warning, not the commit", async ([, path, warning], { box, repo }) => {
+test.for(
+  [
+    ["a file", "session/artifacts", /cannot log the rewrite/],
+    ["a relative path", undefined, /'out' is not an absolute path/],
+  ] as const,
+)("artifacts under %s cost a warning, not the commit", async ([, path, warning], { box, repo }) => {
   const env = { BYLINE_ARTIFACTS: path ? `${box.path}/${path}` : "out" };
   const { code, stderr } = await repo.run([...COMMIT, "--amend"], { env });
   expect([code, stderr]).toEqual([0, expect.stringMatching(warning)]);
@@ -62,34 +79,45 @@ test.for([
 });
 
 test("a full disk under the rewrite log costs a warning", async ({ box, repo }) => {
-  await box.sh(`mkdir -p artifacts/_provenance; ln -s /dev/full artifacts/_provenance/${SESSION}.log`);
+  await box.sh(
+    `mkdir -p artifacts/_provenance; ln -s /dev/full artifacts/_provenance/${SESSION}.log`,
+  );
   const { code, stderr } = await repo.run([...COMMIT, "--amend"]);
   expect([code, stderr]).toEqual([0, expect.stringMatching(/^byline: cannot log the rewrite: /)]);
   expect(box.read("artifacts/hooks.log")).toContain("cannot log the rewrite");
 });
 
 test("an overrun is logged with its phase, and the repository's hook is never timed", async ({ box, repo }) => {
-  await repo.git("config", "byline.commit.timeout", "1");
+  await repo.git("config", "byline.commit.budget", "1000");
   repo.hook("prepare-commit-msg", "sleep 1.2");
   await repo.commit("Slow hook");
   expect(await repo.sessionsOf()).toEqual([SESSION]);
 
   const git = await box.sh("command -v git");
-  box.write("slow/git", `#!/bin/sh\n[ "$1" != rev-list ] || exec sleep 60\nexec ${git} "$@"`, 0o755);
+  box.write(
+    "slow/git",
+    `#!/bin/sh\n[ "$1" != rev-list ] || exec sleep 60\nexec ${git} "$@"`,
+    0o755,
+  );
   repo.hook("prepare-commit-msg", "");
   const env = { GIT_EXEC_PATH: `${box.path}/slow` };
   const { code, stderr } = await repo.run([...COMMIT, "--amend"], { env });
-  expect([code, stderr]).toEqual([0, expect.stringContaining("ran out of its 1000 ms in phase 'tag'")]);
+  expect([code, stderr]).toEqual([
+    0,
+    expect.stringContaining("ran out of its 1000 ms in phase 'tag'"),
+  ]);
   expect(box.journal().at(-1)).toMatchObject({ event: "overrun", phase: "tag", budget_ms: 1000 });
 });
 
 test("20 worktrees commit and amend at once", async ({ box, repo }) => {
   await repo.sh("for i in $(seq 20); do git worktree add -q ../tree$i; done");
   await Promise.all(Array.from({ length: 20 }, async (_, i) => {
-    const tree = box.at(`tree${i + 1}`).with({ BYLINE_COMMIT_TIMEOUT: "60" });
+    const tree = box.at(`tree${i + 1}`).with({ BYLINE_COMMIT_BUDGET: "60000" });
     await tree.commit("S");
     await tree.git("commit", "--amend", "-m", `In ${i}`);
     expect(await tree.sessionsOf()).toEqual([SESSION]);
   }));
-  expect(box.read(`artifacts/_provenance/${SESSION}.log`)).toMatch(/^(\S+\tamend\t\w+\t\w+\t.+\tv1\n){20}$/);
+  expect(box.read(`artifacts/_provenance/${SESSION}.log`)).toMatch(
+    /^(\S+\tamend\t\w+\t\w+\t.+\tv1\n){20}$/,
+  );
 });

@@ -3,7 +3,9 @@ import { describe, EXECUTABLE, expect, SESSION, test } from "../support/fixtures
 import type { Place, Sandbox } from "../support/sandbox.ts";
 
 const snapshot = (place: Place, folder: string) =>
-  place.sh(`cd ${folder}; for f in $(find . -type f | sort); do ls -l $f | cut -c-10; cksum $f; done`);
+  place.sh(
+    `cd ${folder}; for f in $(find . -type f | sort); do ls -l $f | cut -c-10; cksum $f; done`,
+  );
 
 async function useGit(box: Sandbox, version: string) {
   box.env.PATH = `${await condaTool(`git-${version}`, `git=${version}`)}/bin:${box.env.PATH}`;
@@ -60,7 +62,9 @@ test("install leaves someone else's hooks folder alone", async ({ box }) => {
 });
 
 test("uninstall names the scope that is installed", async ({ box }) => {
-  expect((await box.byline("uninstall", "--prefix", "none")).stdout).toBe("byline is not installed\n");
+  expect((await box.byline("uninstall", "--prefix", "none")).stdout).toBe(
+    "byline is not installed\n",
+  );
   await box.install("--scope", "global");
   expect((await box.byline("uninstall", "--prefix", "none")).stderr).toContain("--scope global");
 });
@@ -78,8 +82,18 @@ describe("config hooks", () => {
       repo.hook("post-rewrite", "echo default >>../ran");
       repo.write(".own/post-rewrite", "#!/bin/sh\necho own >>../ran", 0o755);
       await repo.git("commit", "--amend", "-m", "One");
-      await repo.with({ BYLINE_SESSION: "b" }).git("-c", "core.hooksPath=.own", "commit", "--amend", "-m", "Two");
-      expect([box.read("ran"), await repo.sessionsOf()]).toEqual(["default\nown\n", [SESSION, "b"]]);
+      await repo.with({ BYLINE_SESSION: "b" }).git(
+        "-c",
+        "core.hooksPath=.own",
+        "commit",
+        "--amend",
+        "-m",
+        "Two",
+      );
+      expect([box.read("ran"), await repo.sessionsOf()]).toEqual(["default\nown\n", [
+        SESSION,
+        "b",
+      ]]);
       for (const id of [SESSION, "b"]) {
         expect(box.read(`artifacts/_provenance/${id}.log`)!.match(/\tamend\t/g)).toHaveLength(1);
       }
@@ -107,7 +121,11 @@ describe("--scope repo", () => {
   test("covers every worktree, runs the hook first, and uninstalls to the same bytes", async ({ box }) => {
     const repo = await box.init("repo");
     await repo.commit("Start");
-    repo.write(".git/hooks/post-rewrite", "#!/usr/bin/env bash\nset -eu\ncat >>~/seen\nexit 0", 0o750);
+    repo.write(
+      ".git/hooks/post-rewrite",
+      "#!/usr/bin/env bash\nset -eu\ncat >>~/seen\nexit 0",
+      0o750,
+    );
     repo.hook("prepare-commit-msg", `echo Theirs >"$1"; exit 0`);
     const before = [await snapshot(repo, ".git/hooks"), repo.read(".git/config")];
     for (const _ of [1, 2]) expect((await repo.byline(...install)).code).toBe(0);
@@ -135,7 +153,10 @@ describe("--scope repo", () => {
     repo.write(".git/hooks/pre-push", "#!/usr/bin/env python3\n", 0o755);
     const before = await snapshot(repo, ".git/hooks");
     const { code, stderr } = await repo.byline(...install);
-    expect([code, stderr]).toEqual([2, expect.stringMatching(/not a shell script\n.*config-hooks\/pre-push "\$@"/)]);
+    expect([code, stderr]).toEqual([
+      2,
+      expect.stringMatching(/not a shell script\n.*config-hooks\/pre-push "\$@"/),
+    ]);
     expect(await snapshot(repo, ".git/hooks")).toBe(before);
   });
 
@@ -154,15 +175,23 @@ describe("--scope repo", () => {
   });
 });
 
-test.for(["system", "global"])("exec hides a %s hooks path, and keeps what the command sets", async (scope, { box }) => {
-  await box.git("config", `--${scope}`, 'odd.a "b".c', 'x\\y\n"z"');
-  await box.install("--scope", scope);
-  const repo = await box.init("repo");
-  const script = `git rev-parse --git-path hooks; git config 'odd.a "b".c'; git config --global new.key 1; exit 5`;
-  repo.write("../script", script);
-  const result = await repo.run(["sh", "-c", `. ${box.prefix}/env.sh; byline exec -- sh ../script --help`]);
-  expect(result).toMatchObject({ code: 5, stdout: '.git/hooks\nx\\y\n"z"\n' });
-  expect(await repo.git("config", "new.key")).toBe("1");
-  expect(await repo.git("config", "core.hooksPath")).toBe(`${box.prefix}/hooks`);
-  expect(box.read("artifacts/hooks.log")).toContain("hid the hooks path from: sh ../script");
-});
+test.for(["system", "global"])(
+  "exec hides a %s hooks path, and keeps what the command sets",
+  async (scope, { box }) => {
+    await box.git("config", `--${scope}`, 'odd.a "b".c', 'x\\y\n"z"');
+    await box.install("--scope", scope);
+    const repo = await box.init("repo");
+    const script =
+      `git rev-parse --git-path hooks; git config 'odd.a "b".c'; git config --global new.key 1; exit 5`;
+    repo.write("../script", script);
+    const result = await repo.run([
+      "sh",
+      "-c",
+      `. ${box.prefix}/env.sh; byline exec -- sh ../script --help`,
+    ]);
+    expect(result).toMatchObject({ code: 5, stdout: '.git/hooks\nx\\y\n"z"\n' });
+    expect(await repo.git("config", "new.key")).toBe("1");
+    expect(await repo.git("config", "core.hooksPath")).toBe(`${box.prefix}/hooks`);
+    expect(box.read("artifacts/hooks.log")).toContain("hid the hooks path from: sh ../script");
+  },
+);

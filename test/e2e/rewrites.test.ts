@@ -34,7 +34,9 @@ test("a rebase starts no runtime for a clean pick", async ({ box, repo }) => {
   await diverge(repo);
   box.prefix.join("bin/byline").removeSync();
   const { stderr } = await repo.run(["git", "rebase", "-q", "main"]);
-  expect(stderr.match(/\S+ went on without byline/g)).toEqual(["post-rewrite went on without byline"]);
+  expect(stderr.match(/\S+ went on without byline/g)).toEqual([
+    "post-rewrite went on without byline",
+  ]);
 });
 
 test("rebase -r leaves a redone merge alone", async ({ repo }) => {
@@ -63,7 +65,11 @@ test("reword adds the session to that commit alone", async ({ repo }) => {
 
 test.for(["break", "edit"])("a cherry-pick at a rebase's %s is tagged", async (stop, { repo }) => {
   await diverge(repo);
-  await todo(repo, stop === "edit" ? "1s/pick/edit/" : "2s/.*/break/").git("rebase", "-i", "HEAD~2");
+  await todo(repo, stop === "edit" ? "1s/pick/edit/" : "2s/.*/break/").git(
+    "rebase",
+    "-i",
+    "HEAD~2",
+  );
   await repo.git("cherry-pick", "main");
   expect(await repo.sessionsOf()).toEqual([SESSION]);
 });
@@ -85,7 +91,10 @@ test("am adds the session", async ({ repo }) => {
   expect(await repo.sessionsOf()).toEqual(["a", SESSION]);
 });
 
-test.for([["--amend", "-m", "New"], ["--am", "-m", "New", "--reset-author"], ["--amend", "--no-edit"]])(
+test.for([["--amend", "-m", "New"], ["--am", "-m", "New", "--reset-author"], [
+  "--amend",
+  "--no-edit",
+]])(
   "commit %s %s keeps earlier sessions",
   async (flags, { repo }) => {
     await as(repo, "a").commit("Old");
@@ -140,5 +149,7 @@ test.for([["--no-edit"], ["-m", "Squashed"]])(
 
 test("stash and notes commits are not tagged", async ({ repo }) => {
   await repo.sh("echo more >>README.md; git stash -q; git notes add -m note");
-  expect(await repo.git("log", "--format=%B", "stash", "refs/notes/commits")).not.toContain("Agent-S");
+  expect(await repo.git("log", "--format=%B", "stash", "refs/notes/commits")).not.toContain(
+    "Agent-S",
+  );
 });

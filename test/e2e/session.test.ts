@@ -3,7 +3,14 @@ import { expect, SESSION, test } from "../support/fixtures.ts";
 const COMMIT = ["git", "commit", "-q", "--allow-empty", "-m", "S"];
 
 test("a session starts, is printed and ends", async ({ box }) => {
-  const { stdout } = await box.byline("session", "start", "--meta", "ticket=a=1", "--meta", "token=s3");
+  const { stdout } = await box.byline(
+    "session",
+    "start",
+    "--meta",
+    "ticket=a=1",
+    "--meta",
+    "token=s3",
+  );
   expect(stdout).toMatch(/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ-[0-9a-f]{6}\n$/);
   expect(`Agent-Session: ${stdout.trim()}`.length).toBeLessThanOrEqual(72);
   expect(box.read("session")).toBe(stdout);
@@ -34,16 +41,21 @@ test.for([`\ufeff${SESSION}\r\n`, `  ${SESSION} \t\nsecond line\n`, SESSION, `\n
   },
 );
 
-test.for([
-  ["UTF-16", new Uint8Array([0xff, 0xfe, 0x61, 0, 0x62, 0]), "is not UTF-8 text"],
-  ["no ASCII", "セッション\n", "holds no usable session id"],
-] as const)("a session file of %s warns, and the commit goes on", async ([, content, cause], { box, repo }) => {
-  box.write("session", content);
-  const { code, stderr } = await repo.run(COMMIT);
-  expect([code, stderr]).toEqual([0, expect.stringContaining(cause)]);
-  expect(box.read("artifacts/hooks.log")).toContain(cause);
-  expect(await repo.messageOf()).toBe("S\n");
-});
+test.for(
+  [
+    ["UTF-16", new Uint8Array([0xff, 0xfe, 0x61, 0, 0x62, 0]), "is not UTF-8 text"],
+    ["no ASCII", "セッション\n", "holds no usable session id"],
+  ] as const,
+)(
+  "a session file of %s warns, and the commit goes on",
+  async ([, content, cause], { box, repo }) => {
+    box.write("session", content);
+    const { code, stderr } = await repo.run(COMMIT);
+    expect([code, stderr]).toEqual([0, expect.stringContaining(cause)]);
+    expect(box.read("artifacts/hooks.log")).toContain(cause);
+    expect(await repo.messageOf()).toBe("S\n");
+  },
+);
 
 test("BYLINE_SESSION wins over the file, and a carriage return in it is cleaned", async ({ repo }) => {
   await repo.run(COMMIT, { env: { BYLINE_SESSION: "a\rb\r" } });

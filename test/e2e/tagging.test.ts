@@ -10,7 +10,8 @@ function editing(repo: Repo, script: string, ...args: string[]) {
   return repo.run(["git", ...args], { env: { GIT_EDITOR: editor } });
 }
 
-const typeOnLineOne = (text: string) => `{ printf '${text}'; cat "$1"; } >"$1.new"; mv "$1.new" "$1"`;
+const typeOnLineOne = (text: string) =>
+  `{ printf '${text}'; cat "$1"; } >"$1.new"; mv "$1.new" "$1"`;
 
 describe("commit -m", () => {
   test.for([
@@ -21,7 +22,11 @@ describe("commit -m", () => {
     ["a last URL", "S\n\nhttps://example.com/a", `S\n\nhttps://example.com/a\n${TAG}\n`],
     ["a last # paragraph", "S\n\n#123 is fixed", `S\n\n#123 is fixed\n\n${TAG}\n`],
     ["a # subject", "#12 fix", `#12 fix\n\n${TAG}\n`],
-    ["prose like a tag", "S\n\nAgent-Session: <id>\nis it", `S\n\nAgent-Session: <id>\nis it\n\n${TAG}\n`],
+    [
+      "prose like a tag",
+      "S\n\nAgent-Session: <id>\nis it",
+      `S\n\nAgent-Session: <id>\nis it\n\n${TAG}\n`,
+    ],
     ["a subject like a tag", "Agent-Session: a", `Agent-Session: a\n\n${TAG}\n`],
     ["a buried tag", "S\n\nAgent-Session: a\n\nbody", `S\n\nbody\n\nAgent-Session: a\n${TAG}\n`],
     ["a repeated tag", `S\n\n${TAG}\nK: v\n${TAG}`, `S\n\nK: v\n${TAG}\n`],
@@ -91,7 +96,14 @@ describe("commit -m", () => {
   test("takes comments as --cleanup=strip will", async ({ repo }) => {
     await repo.git("commit", "--allow-empty", "--cleanup", "strip", "-m", "S\n\nK: v\n\n# gone");
     expect(await repo.messageOf()).toBe(`S\n\nK: v\n${TAG}\n`);
-    const empty = await repo.run(["git", "commit", "--allow-empty", "--cleanup=strip", "-m", "# x"]);
+    const empty = await repo.run([
+      "git",
+      "commit",
+      "--allow-empty",
+      "--cleanup=strip",
+      "-m",
+      "# x",
+    ]);
     expect(empty.code).toBe(1);
   });
 
@@ -103,16 +115,18 @@ describe("commit -m", () => {
 });
 
 describe("a commit that would abort still aborts", () => {
-  test.for([
-    ["-m ''", ":", ["-m", ""]],
-    ["quitting", ":", []],
-    ["quitting with -s -v", ":", ["-s", "-v"]],
-    ["quitting with --no-verify", ":", ["-n"]],
-    ["blanking", `: >"$1"`, ["-e", "-m", "S"]],
-    ["deleting all but the tag", `grep Agent-S "$1" >"$1.new"; mv "$1.new" "$1"`, ["-esm", "S"]],
-    ["an untouched template", ":", ["-t", "../template"]],
-    ["an untouched template with -s", ":", ["-s", "--template=../template"]],
-  ] as const)("%s", async ([, editor, flags], { repo }) => {
+  test.for(
+    [
+      ["-m ''", ":", ["-m", ""]],
+      ["quitting", ":", []],
+      ["quitting with -s -v", ":", ["-s", "-v"]],
+      ["quitting with --no-verify", ":", ["-n"]],
+      ["blanking", `: >"$1"`, ["-e", "-m", "S"]],
+      ["deleting all but the tag", `grep Agent-S "$1" >"$1.new"; mv "$1.new" "$1"`, ["-esm", "S"]],
+      ["an untouched template", ":", ["-t", "../template"]],
+      ["an untouched template with -s", ":", ["-s", "--template=../template"]],
+    ] as const,
+  )("%s", async ([, editor, flags], { repo }) => {
     repo.write("../template", "Subject\n\n# why?\nBody\n");
     const before = await repo.rev("HEAD");
     await repo.stage();
@@ -137,15 +151,22 @@ describe("a commit that would abort still aborts", () => {
 });
 
 describe("an editor", () => {
-  test.for([
-    ["types on line 1", typeOnLineOne("S"), [], "S"],
-    ["types on line 1, above a diff", typeOnLineOne("S"), ["-v"], "S"],
-    ["types above scissors", typeOnLineOne("S\\n\\n# kept"), ["--cleanup=scissors"], "S\n\n# kept"],
-    ["adds a last paragraph", `printf '\\nmore\\n' >>"$1"`, ["-em", "S"], "S\n\nmore"],
-    ["replaces the file", `printf S >"$1"`, ["-em", "old"], "S"],
-    ["glues the tag to the subject", `printf 'S\\n${TAG}\\n' >"$1"`, [], "S"],
-    ["keeps a message under --no-verify", ":", ["-nem", "S"], "S"],
-  ] as const)("%s", async ([, editor, flags, text], { repo }) => {
+  test.for(
+    [
+      ["types on line 1", typeOnLineOne("S"), [], "S"],
+      ["types on line 1, above a diff", typeOnLineOne("S"), ["-v"], "S"],
+      [
+        "types above scissors",
+        typeOnLineOne("S\\n\\n# kept"),
+        ["--cleanup=scissors"],
+        "S\n\n# kept",
+      ],
+      ["adds a last paragraph", `printf '\\nmore\\n' >>"$1"`, ["-em", "S"], "S\n\nmore"],
+      ["replaces the file", `printf S >"$1"`, ["-em", "old"], "S"],
+      ["glues the tag to the subject", `printf 'S\\n${TAG}\\n' >"$1"`, [], "S"],
+      ["keeps a message under --no-verify", ":", ["-nem", "S"], "S"],
+    ] as const,
+  )("%s", async ([, editor, flags, text], { repo }) => {
     await repo.git("config", "byline.sessionUrl", "https://runs.example/s/{id}");
     await repo.stage({ notes: "https://runs.example/s/in-the-diff\n" });
     expect((await editing(repo, editor, "commit", ...flags)).code).toBe(0);

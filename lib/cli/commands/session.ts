@@ -9,6 +9,7 @@ import { newId } from "../../session/id.ts";
 import { launcherSession, resolveId, type Session } from "../../session/resolve.ts";
 import { sessionFile } from "../../session/settings.ts";
 import { type Command, JSON_OPTION } from "../command.ts";
+import { sessionExport } from "../session_export.ts";
 
 export const commands: Command[] = [{
   name: "session",
@@ -58,7 +59,7 @@ export const commands: Command[] = [{
     });
     if (session.source === "variable") say("commits are tagged until BYLINE_SESSION is unset");
   },
-}];
+}, sessionExport];
 
 function keyAndValue(pair: string): [string, string] {
   const [, key, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
