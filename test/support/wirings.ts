@@ -1,0 +1,26 @@
+import { condaTool } from "../../scripts/tools.ts";
+import type { Sandbox } from "./sandbox.ts";
+
+/** `pinned` sources `env.sh`. `backstop` is the default install on a git with config hooks. */
+export type Wiring = "plain" | "pinned" | "backstop" | "config";
+
+/** The folder of a git that has config hooks, or of the oldest that byline supports. */
+export async function gitFolder(version: "2.31" | "2.56") {
+  return `${await condaTool(`git-${version}`, `git=${version}`)}/bin`;
+}
+
+/** Installs byline in the sandbox, puts it on `PATH` and starts a session. */
+export async function wire(box: Sandbox, wiring: Wiring) {
+  if (wiring === "backstop" || wiring === "config") {
+    box.env.PATH = `${await gitFolder("2.56")}:${box.env.PATH}`;
+  }
+  await box.install(...wiring === "config" ? ["--wiring", "config"] : []);
+  box.env.PATH = `${box.prefix}/bin:${box.env.PATH}`;
+  if (wiring === "pinned") {
+    for (const line of (await box.sh(`. '${box.prefix}/env.sh'; env`)).split("\n")) {
+      const [, name, value] = /^((?:GIT|BYLINE)_\w+)=(.*)/.exec(line) ?? [];
+      if (name) box.env[name] = value;
+    }
+  }
+  box.startSession();
+}
