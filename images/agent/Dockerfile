@@ -6,8 +6,10 @@ FROM ${BASE}
 COPY byline /opt/byline/bin/byline
 COPY entrypoint.sh /usr/local/bin/byline-entrypoint
 
-# Root owns byline and git's system config. The agent owns only its session, artifacts and work.
+# Root owns byline and the system config of git and of each agent. The agent's user owns only its
+# session, its artifacts and its work.
 RUN /opt/byline/bin/byline install \
+ && /opt/byline/bin/byline agents install --all --scope system \
  && useradd --create-home agent \
  && install -d -o agent -g agent /var/run/byline /var/lib/byline /work
 
