@@ -28,15 +28,19 @@ export async function checkWiring(
   if (!isAtLeast(version, OLDEST_GIT)) {
     throw new UserError(`${first} is git ${version}`, `upgrade to git ${OLDEST_GIT} or later`);
   }
-  const route = findRoute(version, await readConfig(), repository);
+  const route = await routeOf(first, version, repository);
   const checks = [ok("git", `${version} at ${first}`)];
   for (const program of others) checks.push(...await checkOtherGit(program, repository));
   checks.push(judge(route));
   for (const worktree of repository ? worktreesWithHooksPath(repository) : []) {
-    const check = judge(findRoute(version, await readConfig({ cwd: worktree.root }), worktree));
+    const check = judge(await routeOf(first, version, worktree));
     checks.push({ ...check, message: `in the worktree ${worktree.root}, ${check.message}` });
   }
   return { checks, route };
+}
+
+async function routeOf(program: string, version: string, repository?: Repository): Promise<Route> {
+  return findRoute(version, await readConfig({ program, cwd: repository?.root }), repository);
 }
 
 /** Each build of git has its own system config. One that is later on `PATH` is seldom run. */
@@ -47,7 +51,7 @@ async function checkOtherGit(program: string, repository?: Repository): Promise<
     if (!isAtLeast(version, OLDEST_GIT)) {
       return warning("git", `${about} is older than ${OLDEST_GIT}`, "upgrade it or remove it");
     }
-    const { through } = findRoute(version, await readConfig({ program }), repository);
+    const { through } = await routeOf(program, version, repository);
     const install = `PATH=${shellQuote(dirname(program))}:$PATH byline install`;
     return through
       ? ok("git", about)
