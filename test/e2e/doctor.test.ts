@@ -177,7 +177,7 @@ test("artifacts that cannot be written are a failure", async ({ box, repo }) => 
 });
 
 test("an overrun is a warning that names its hook", async ({ repo }) => {
-  await repo.with({ BYLINE_COMMIT_BUDGET_MS: "0" }).commit("Slow");
+  await repo.with({ BYLINE_COMMIT_BUDGET: "0" }).commit("Slow");
   expect(await doctor(repo))
     .toMatchObject({ code: 0, overruns: has("warn", /^1 overrun .* prepare-commit-msg/) });
 });
