@@ -22,8 +22,9 @@ export function addToJson({ entries, required = {} }: JsonFile, original: string
     receipt.empty = { ...receipt.empty, [route.join("/")]: textOf(original, node) };
   }
   for (const [key, value] of Object.entries(required)) {
-    if (member(tree, key)) receipt.had = [...receipt.had ?? [], key];
-    else text = appended(text, treeOf(text)!, value, key);
+    const had = member(tree, key) !== undefined;
+    if (had || hasHooks(original)) receipt.had = { ...receipt.had, [key]: had };
+    if (!had) text = appended(text, treeOf(text)!, value, key);
   }
   return { text: entries.reduce(withEntry, text), receipt };
 }
@@ -47,11 +48,10 @@ export function removeFromJson(
     if (was !== undefined) text = restored(text, node, was);
     else if (isBare(node)) text = dropped(text, node);
   }
-  // Whatever else has come into the file needs the required keys too.
-  const isInUse = member(treeOf(text), "hooks")?.children?.length;
-  for (const key of isInUse ? [] : Object.keys(required)) {
+  for (const key of Object.keys(required)) {
     const node = member(treeOf(text), key);
-    if (node && !receipt?.had?.includes(key)) text = dropped(text, node);
+    // Hooks that have come into the file since need the key too.
+    if (node && !(receipt?.had?.[key] ?? hasHooks(text))) text = dropped(text, node);
   }
   const root = treeOf(text)!;
   if (root.children!.length > 0) return text;
@@ -107,6 +107,10 @@ function routesOf(entry: JsonEntry): string[][] {
 
 function nodeAt(text: string, route: string[]): Node | undefined {
   return route.reduce(member, treeOf(text));
+}
+
+function hasHooks(text: string): boolean {
+  return Boolean(nodeAt(text, ["hooks"])?.children?.length);
 }
 
 function textOf(text: string, node: Node): string {

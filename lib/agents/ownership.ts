@@ -6,8 +6,8 @@ export interface Receipt {
   blank?: string;
   /** The text of each list or object that was there and empty, by its place. */
   empty?: Record<string, string>;
-  /** The required keys that were there already. */
-  had?: string[];
+  /** Whether each required key was there, unless the file had no hooks to need it. */
+  had?: Record<string, boolean>;
 }
 
 /** A file's new text, and how to take the change back. */

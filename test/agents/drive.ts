@@ -1,0 +1,62 @@
+// Runs a real client where it can reach nothing but the scripted model: in namespaces with only
+// loopback, and with the sandbox's own `/etc`.
+import { condaTool, npmTool } from "../../scripts/tools.ts";
+import type { Repo, Sandbox } from "../support/sandbox.ts";
+import { CLIENTS, PORT } from "./clients.ts";
+import type { ToolCall } from "./model.ts";
+
+type Name = keyof typeof CLIENTS;
+
+const ENTER = `
+  cp -RPp /etc/alternatives /etc/ld.so.cache "$0"
+  cp -L /etc/ssl/certs/ca-certificates.crt "$0/ssl/certs"
+  ip link set lo up
+  mount --bind "$0" /etc
+  exec "$@"`;
+
+/** Installs a client and the Node that it needs, once. */
+export async function installClient(name: Name) {
+  const node = await condaTool("node", "nodejs=26");
+  return { node, modules: `${await npmTool(name, CLIENTS[name].package)}/node_modules` };
+}
+
+/** Gives the sandbox a client's own settings. Call it before `byline agents install`. */
+export function configure(name: Name, box: Sandbox, repo: Repo) {
+  for (const [path, text] of Object.entries(CLIENTS[name].home?.(`${repo.path}`) ?? {})) {
+    box.write(`home/${path}`, text);
+  }
+}
+
+/** Has a client make these tool calls in `repo`, and gives the requests that the model got. */
+export async function drive(name: Name, box: Sandbox, repo: Repo, script: ToolCall[]) {
+  const { commands, env, lingerMs = 0 } = CLIENTS[name];
+  const { node, modules } = await installClient(name);
+  box.write("etc/passwd", `agent:x:1000:1000::${box.env.HOME}:/bin/bash\n`);
+  box.write("etc/group", "agent:x:1000:\n");
+  box.write("etc/hosts", "127.0.0.1 localhost\n");
+  box.path.join("etc/ssl/certs").ensureDirSync();
+  const isolate = ["--map-root-user", "--net", "--mount", "--pid", "--kill-child", "--mount-proc"];
+  const inside = [
+    "run",
+    "--quiet",
+    "--no-config",
+    "--allow-all",
+    `${import.meta.dirname}/inside.ts`,
+  ];
+  const path = [`${box.prefix}/bin`, `${node}/bin`, Deno.env.get("TEST_GIT"), "/usr/bin", "/bin"];
+  const { code, output, requests } = JSON.parse(
+    await repo.must(
+      ["unshare", ...isolate, "sh", "-ec", ENTER, `${box.path}/etc`, Deno.execPath(), ...inside],
+      {
+        env: {
+          ...env,
+          PATH: [...path, "/usr/sbin", "/sbin"].filter(Boolean).join(":"),
+          SHELL: "/bin/bash",
+          DENO_NO_UPDATE_CHECK: "1",
+        },
+        input: JSON.stringify({ commands: commands(modules), script, port: PORT, lingerMs }),
+      },
+    ),
+  );
+  return { code: code as number, output: output as string, requests: requests as string[] };
+}

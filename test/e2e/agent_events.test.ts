@@ -1,0 +1,289 @@
+import { recorded, replay, send } from "../support/agent_events.ts";
+import { describe, expect, SESSION, test } from "../support/fixtures.ts";
+
+const SILENT = { code: 0, stderr: "", reply: undefined };
+const running = (command) => ({ tool_input: { command } });
+const events = (box, kind, id?) => box.journal(id).filter(({ event }) => event === kind);
+const note = async (repo, rev = "HEAD") =>
+  (await repo.run(["git", "notes", "--ref=byline", "show", rev])).stdout;
+
+/** Runs a command as Gemini CLI does: between its two events, with git's hooks off. */
+async function geminiRuns(repo, command) {
+  const { reply } = await replay(repo, "gemini/BeforeTool", running(command));
+  if (reply) return reply;
+  const env = { GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "core.hooksPath", GIT_CONFIG_VALUE_0: "" };
+  await repo.sh(command, { env: { ...env, GIT_CONFIG_NOSYSTEM: "1" } });
+  expect(await replay(repo, "gemini/AfterTool", running(command))).toEqual(SILENT);
+}
+
+describe("recording", () => {
+  test("a session is journaled under the launcher's id, with no content and no objection", async ({ box, repo }) => {
+    await repo.git("remote", "add", "origin", "https://me:hunter2@forge.example/r.git?x=1");
+    for (
+      const name of [
+        "SessionStart",
+        "UserPromptSubmit",
+        "PreToolUse.Write",
+        "PostToolUse.Write",
+        "PostToolUse.Read",
+        "Stop",
+        "SessionEnd",
+      ]
+    ) {
+      expect(await replay(repo, `claude/${name}`)).toEqual(SILENT);
+    }
+    const joined = { agent: "claude", "agent.session.id": recorded("claude/Stop").session_id };
+    expect(box.journal().filter(({ event }) => !/decision|guard/.test(event))).toMatchObject([
+      {
+        event: "session.start",
+        ...joined,
+        "vcs.repository.url.full": "https://forge.example/r.git",
+      },
+      { event: "tool", tool: "Write", files: ["hello.txt"], model: "claude-sonnet-4-5" },
+      { event: "tool", tool: "Read" },
+      { event: "session.end", reason: "other" },
+    ]);
+    expect(await box.sh("grep -rl 'hello\\\\n\\|Add hello' artifacts || true")).toBe("");
+  });
+
+  test("a prompt is kept only when asked for, short and redacted", async ({ box, repo }) => {
+    const prompt = `Use token=abc123\n${"and more ".repeat(50)}`;
+    await replay(repo, "claude/UserPromptSubmit", { prompt }, "--prompts");
+    const [{ summary }] = events(box, "prompt");
+    expect(summary).toMatch(/^Use token=\[redacted\] and more .*…$/);
+    expect(summary).toHaveLength(200);
+  });
+
+  test("a command's files count from the folder it started in, and a failed edit's do not", async ({ box, repo }) => {
+    const command = running("cd sub && touch a $X *.c && cat b > ../c");
+    await replay(repo, "claude/PreToolUse", command);
+    repo.write("sub/a", "");
+    await replay(repo, "claude/PostToolUse", { ...command, cwd: `${repo.path}/sub` });
+    await replay(repo, "claude/PostToolUseFailure", {
+      tool_name: "Edit",
+      tool_input: { file_path: "d" },
+    });
+    expect(events(box, "tool").map(({ files }) => files)).toEqual([["sub/a", "c"], undefined]);
+  });
+
+  test("a person's commit of an agent's file is linked to the agent's own session", async ({ box, repo }) => {
+    box.endSession();
+    await replay(repo, "codex/PostToolUse.apply_patch");
+    await repo.commit("Add hello", { "hello.txt": "hello\n" });
+    expect(await note(repo)).toBe(`byline:codex/${recorded("codex/Stop").session_id}\n`);
+  });
+
+  test("an event that comes through two settings counts once, under the agent that sent it", async ({ box, repo }) => {
+    const guest = recorded("copilot-via-claude-settings/PostToolUse.Write", `${repo.path}`);
+    for (let round = 0; round < 2; round++) {
+      await Promise.all([
+        send(repo, "claude", "PostToolUse", guest, "--scope", "project"),
+        replay(repo, "copilot/postToolUse.create", {}, "--scope", "project"),
+        replay(repo, "copilot/postToolUse.create", {}, "--scope", "user"),
+      ]);
+    }
+    expect(events(box, "tool")).toMatchObject(
+      Array(2).fill({ agent: "copilot", files: ["hello.txt"] }),
+    );
+    expect(events(box, "session.start")).toHaveLength(1);
+  });
+
+  test.for(["", '{"token": "hunter2', "[]"])(
+    "the payload %j is logged and blocks nothing",
+    async (payload, { box, repo }) => {
+      const stderr = "byline: cannot handle the agent's event: the payload is not a JSON object\n";
+      expect(await send(repo, "claude", "PreToolUse", payload)).toEqual({ ...SILENT, stderr });
+      expect(box.read("artifacts/hooks.log")).toMatch(
+        /\tagent claude PreToolUse\t.*not a JSON object\n$/,
+      );
+    },
+  );
+
+  test("provenance switches recording off and on, and says so in the journal", async ({ box, repo }) => {
+    await replay(repo, "claude/SessionStart");
+    expect((await repo.byline("provenance", "disable")).stdout).toBe("recording is off\n");
+    await replay(repo, "claude/PostToolUse.Write");
+    await repo.byline("provenance", "enable", "--prompts");
+    await replay(repo, "claude/UserPromptSubmit");
+    expect(box.journal().map(({ event }) => event)).toEqual(["session.start", "gap", "prompt"]);
+    expect(repo.path.join(".git/byline/writes").existsSync()).toBe(false);
+  });
+});
+
+describe("commits", () => {
+  const COMMIT = "git commit -q --allow-empty -m Work";
+
+  test("a tagged commit is journaled with its branch, even when the command then fails", async ({ box, repo }) => {
+    await replay(repo, "claude/PreToolUse");
+    await repo.sh(`git switch -q -c topic && ${COMMIT} && git switch -q main`);
+    await replay(repo, "claude/PostToolUseFailure");
+    await replay(repo, "claude/Stop");
+    expect(events(box, "commit")).toMatchObject([
+      { "vcs.ref.head.revision": await repo.rev("topic"), "vcs.ref.head.name": "topic" },
+    ]);
+    expect(events(box, "gap")).toEqual([]);
+  });
+
+  test.for([true, false])(
+    "one that no hook saw is linked, and a person's is not (reflog: %s)",
+    async (reflog, { box, repo }) => {
+      if (!reflog) await repo.sh("git config core.logAllRefUpdates false; rm -r .git/logs");
+      await replay(repo, "gemini/SessionStart");
+      await repo.unhooked.sh(
+        "GIT_AUTHOR_DATE=2020-01-01T00:00 git commit -q --allow-empty -m Mine",
+      );
+      await geminiRuns(repo, COMMIT);
+      await geminiRuns(repo, "git status");
+      expect([await note(repo), await note(repo, "HEAD^")]).toEqual([
+        `byline:gemini/${SESSION}\n`,
+        "",
+      ]);
+      const gaps = events(box, "gap");
+      expect(gaps).toHaveLength(1);
+      expect(gaps[0].commits).toContain(await repo.rev("HEAD"));
+    },
+  );
+
+  test("one in a worktree that the same command made is linked", async ({ repo }) => {
+    await geminiRuns(repo, `git worktree add -q ../other && cd ../other && ${COMMIT}`);
+    expect([await note(repo, "other"), await note(repo)]).toEqual([
+      `byline:gemini/${SESSION}\n`,
+      "",
+    ]);
+  });
+
+  test("links follow a rebase that no hook saw, and the replay of another's commit gets none", async ({ repo }) => {
+    await repo.unhooked.sh(
+      "git switch -q -c topic && echo 1 >mine && git add mine && git commit -qm Mine",
+    );
+    await geminiRuns(repo, "echo 1 >work && git add work && git commit -qm Work");
+    await repo.unhooked.sh(`git switch -q main && ${COMMIT} && git switch -q topic`);
+    await geminiRuns(repo, "git -c notes.rewrite.rebase=false rebase -q main");
+    expect([await note(repo), await note(repo, "HEAD^")]).toEqual([
+      `byline:gemini/${SESSION}\n`,
+      "",
+    ]);
+  });
+
+  test("at stop, a late commit is the agent's only if it ran a command in that turn", async ({ box, repo }) => {
+    box.endSession();
+    await replay(repo, "gemini/BeforeAgent");
+    await repo.commit("Mine");
+    await replay(repo, "gemini/AfterAgent");
+    expect(await note(repo)).toBe("");
+
+    await geminiRuns(repo, "true");
+    await repo.commit("From the background");
+    await replay(repo, "gemini/AfterAgent");
+    expect(await note(repo)).toMatch(/^byline:gemini\//);
+  });
+});
+
+describe("replies", () => {
+  const POLICY =
+    'agent:\n  deny: [make clean]\n  ask: [make release]\nscope:\n  deny: ["private/**"]\n';
+  const withPolicy = (repo) => repo.unhooked.commit("Add rules", { "byline.yml": POLICY });
+
+  test("an agent that cannot ask is denied and told to ask the person", async ({ repo }) => {
+    await withPolicy(repo);
+    const answer = async (agent) =>
+      (await replay(repo, `${agent}/PreToolUse`, running("make release"))).reply.hookSpecificOutput;
+    expect((await answer("claude")).permissionDecision).toBe("ask");
+    expect(await answer("codex")).toEqual({
+      hookEventName: "PreToolUse",
+      permissionDecision: "deny",
+      permissionDecisionReason: expect.stringContaining("Ask the person"),
+    });
+  });
+
+  test("Windsurf is refused by exit code, and a guest in its host's words", async ({ repo }) => {
+    await withPolicy(repo);
+    const tool_info = { command_line: "make clean", cwd: `${repo.path}` };
+    expect(await send(repo, "windsurf", "pre_run_command", { trajectory_id: "t", tool_info }))
+      .toEqual({ code: 2, stderr: expect.stringContaining("make clean"), reply: undefined });
+    const guest = recorded("copilot-via-claude-settings/PreToolUse", `${repo.path}`);
+    const { reply } = await send(repo, "claude", "PreToolUse", {
+      ...guest,
+      ...running("make clean"),
+    });
+    expect(reply.hookSpecificOutput.permissionDecision).toBe("deny");
+  });
+
+  test("a denial stands when nothing can be recorded", async ({ box, repo }) => {
+    await withPolicy(repo);
+    const broken = repo.with({ BYLINE_ARTIFACTS: box.write("not-a-folder", "") });
+    const { code, reply, stderr } = await replay(
+      broken,
+      "gemini/BeforeTool",
+      running("make clean"),
+    );
+    expect([code, reply.decision]).toEqual([0, "deny"]);
+    expect(stderr).toContain("cannot record the event");
+  });
+
+  test("a tool call too large to read is denied", async ({ repo }) => {
+    const { reply } = await replay(repo, "gemini/BeforeTool", running("x".repeat(33 << 20)));
+    expect(reply).toEqual({
+      decision: "deny",
+      reason: expect.stringContaining("larger than 32 MiB"),
+    });
+  });
+
+  test("a stop with findings is sent back once", async ({ repo }) => {
+    await withPolicy(repo);
+    repo.write("private/a", "a\n");
+    expect((await replay(repo, "claude/Stop")).reply)
+      .toEqual({ decision: "block", reason: expect.stringContaining("private/a") });
+    expect((await replay(repo, "claude/Stop.again")).reply).toBeUndefined();
+  });
+
+  test("recall comes at the first moment that the agent listens, once", async ({ repo }) => {
+    await repo.unhooked.commit("Remember", {
+      ".byline/memory/a.md": "---\nkind: lesson\n---\nUse tabs\n",
+    });
+    const trusted = repo.with({ BYLINE_TRUST: "*" });
+    const replies = [];
+    for (const name of ["TaskStart", "PostToolUse", "PostToolUse"]) {
+      replies.push((await replay(trusted, `cline/${name}`)).reply);
+    }
+    expect(replies).toEqual([undefined, {
+      contextModification: expect.stringContaining("Use tabs"),
+    }, undefined]);
+  });
+
+  test("a policy that cannot be read is explained at the start", async ({ repo }) => {
+    await repo.unhooked.commit("Add rules", { "byline.yml": "agnet: {}\n" });
+    const { reply } = await replay(repo, "claude/SessionStart");
+    expect(reply.hookSpecificOutput.additionalContext).toContain("agnet");
+  });
+
+  test("with git's hooks off, a push is guarded and captured before it runs", async ({ box, repo, remote }) => {
+    await withPolicy(repo);
+    await repo.unhooked.git("push", "-q");
+    await repo.git("switch", "-q", "-c", "topic");
+    await repo.commit("Leak", { "private/a": "a\n" });
+    expect((await geminiRuns(repo, "git push origin topic")).reason).toContain("private/a");
+    await repo.git("reset", "-q", "--hard", "main");
+    const both = await geminiRuns(
+      repo,
+      "git commit --allow-empty -m Work && git push origin topic",
+    );
+    expect(both.reason).toContain("a command of its own");
+    expect(events(box, "push")).toEqual([]);
+
+    await repo.commit("Work");
+    await geminiRuns(repo, "git push origin topic");
+    expect(events(box, "push")).toMatchObject([{
+      "vcs.ref.head.revision": await remote.rev("topic"),
+    }]);
+  });
+
+  test("with git's hooks on, the capture is left to them", async ({ box, repo, remote }) => {
+    await repo.commit("Work");
+    expect(await replay(repo, "claude/PreToolUse", running("git push"))).toEqual(SILENT);
+    await repo.git("push", "-q");
+    expect(events(box, "push")).toMatchObject([{
+      "vcs.ref.head.revision": await remote.rev("main"),
+    }]);
+  });
+});

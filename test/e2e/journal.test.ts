@@ -1,0 +1,73 @@
+import { createHash } from "node:crypto";
+import { replay } from "../support/agent_events.ts";
+import { expect, SESSION, test } from "../support/fixtures.ts";
+
+const JOURNAL = `artifacts/sessions/${SESSION}.jsonl`;
+
+function ran(box, command) {
+  box.startSession();
+  return replay(box, "claude/PostToolUse", { tool_input: { command } });
+}
+
+/** Checks the chain as the docs describe it, with none of byline's code. */
+function expectChain(lines) {
+  let prev = "";
+  for (const [at, line] of lines.entries()) {
+    const hash = createHash("sha256").update(line.slice(0, line.lastIndexOf(',"hash":'))).digest(
+      "hex",
+    );
+    expect(JSON.parse(line)).toMatchObject({ v: 1, seq: at + 1, prev, hash });
+    prev = hash;
+  }
+}
+
+test("concurrent writers leave one unbroken chain", async ({ box }) => {
+  box.startSession();
+  const commands = Array.from({ length: 20 }, (_, i) => `echo ${i} ${"é".repeat(i * 90)}`);
+  await Promise.all(
+    commands.map((command) => replay(box, "claude/PostToolUse", { tool_input: { command } })),
+  );
+  expectChain(box.read(JOURNAL).trimEnd().split("\n"));
+  expect(box.journal().flatMap(({ command }) => command ?? []).sort()).toEqual(commands.sort());
+  expect(box.journal()).toHaveLength(21);
+  expect(box.path.join(JOURNAL).statSync().mode & 0o777).toBe(0o600);
+});
+
+test("a torn last line loses only that line", async ({ box }) => {
+  await ran(box, "echo kept");
+  await ran(box, "echo torn");
+  box.write(JOURNAL, box.read(JOURNAL).slice(0, -30));
+  await ran(box, "echo next");
+  const lines = box.read(JOURNAL).trimEnd().split("\n");
+  expect(lines.splice(2, 1)[0]).toContain("echo torn");
+  expectChain(lines);
+  expect(lines.map((line) => JSON.parse(line).command)).toEqual([
+    undefined,
+    "echo kept",
+    "echo next",
+  ]);
+});
+
+test("the chain goes on after a record longer than the first look back", async ({ box }) => {
+  await ran(box, `touch ${Array.from({ length: 3000 }, (_, i) => `file-${i}`).join(" ")}`);
+  await ran(box, "echo next");
+  expectChain(box.read(JOURNAL).trimEnd().split("\n"));
+  expect(box.journal()[1].files).toHaveLength(3000);
+});
+
+const TOKEN = `ghp_${"a1".repeat(18)}`;
+
+test.for([
+  ["a password in a URL", "curl https://me:hunter2@host.example/", "curl https://host.example/"],
+  ["a named secret", "API_KEY=hunter2 make", "API_KEY=[redacted] make"],
+  ["a here-document", "cat >a <<'EOF'\nhunter2\n\nEOF2\nEOF\nmake", "cat >a <<'EOF'\n…\nEOF\nmake"],
+  ["a here-document with no end", "cat >a <<-END\nhunter2\nmore\n", "cat >a <<-END\n…"],
+  [
+    "a token across the cut",
+    `${"x".repeat(1985)} ${TOKEN} and more`,
+    `${"x".repeat(1985)} [redacted] an…`,
+  ],
+])("%s is not recorded", async ([, command, expected], { box }) => {
+  await ran(box, command);
+  expect(box.journal().at(-1).command).toBe(expected);
+});
