@@ -61,6 +61,8 @@ export interface Protocol {
   asksOn?: string[];
   /** The first moment at which added context reaches the model. */
   contextAt?: Phase;
+  /** How long a hook may keep it waiting, where its timeout cannot be set. */
+  patienceSeconds?: number;
   /** Its shell runs git with hooks off. */
   gitHooksOff?: boolean;
   /** It also runs the hooks in `host`'s settings; `sent` tells its payloads from the host's. */

@@ -37,6 +37,7 @@ const protocol: Protocol = {
       : { json: { action: "reject-and-continue", message: decision.reason } };
   },
   contextAt: "prompt",
+  patienceSeconds: 25,
 };
 
 const PLUGIN = `

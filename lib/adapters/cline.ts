@@ -57,6 +57,7 @@ const protocol: Protocol = {
     if (decision.kind === "context") return { json: { contextModification: decision.text } };
   },
   contextAt: "after",
+  patienceSeconds: 25,
 };
 
 // Both the CLI and the editor extension read these.

@@ -29,6 +29,7 @@ const protocol: Protocol = {
     };
   },
   reply: (decision) => decision.kind === "deny" ? { refusal: decision.reason } : undefined,
+  patienceSeconds: 25,
 };
 
 /** Windsurf, also sold as Devin Desktop. It can be refused, and told nothing else. */

@@ -2,22 +2,25 @@
 import { failOpen } from "../journal/warn.ts";
 import { pause } from "../pause/pause.ts";
 import type { Decision } from "../session/activity.ts";
-import type { GitCall } from "../shell/command.ts";
 import { gitCommandsIn } from "../shell/read.ts";
-import { type AgentCall, shellCommands } from "./call.ts";
+import { type AgentCall, mayCommit, shellCommands } from "./call.ts";
+import type { PushCheck } from "./push.ts";
 import { bearable } from "./reply.ts";
+import { updateState } from "./state.ts";
+import { openCommand } from "./window.ts";
 
-/** The decision on a tool call, and the git commands that it would run. */
-export async function beforeTool(
-  call: AgentCall,
-): Promise<{ decision?: Decision; gitCalls: GitCall[] }> {
+/** A little under the timeout that a hook is installed with: after that the tool would run. */
+const PATIENCE_SECONDS = 840;
+
+/** Decides on a tool call, and if it may run, starts watching for its commits under `key`. */
+export async function beforeTool(call: AgentCall, key: string): Promise<Decision | undefined> {
   const { event, session, protocol, options } = call;
-  const paused = await failOpen(call, "judge the tool call", () => pause(event, session?.id));
-  let decision = bearable(call, paused);
-  if (decision?.kind === "deny") return { decision, gitCalls: [] };
+  const judge = (): Promise<Decision | undefined> =>
+    pause(event, session?.id, protocol.patienceSeconds ?? PATIENCE_SECONDS);
+  let decision = bearable(call, await failOpen(call, "judge the tool call", judge));
+  if (decision?.kind === "deny" || !mayCommit(event)) return decision;
 
   const commands = shellCommands(event);
-  const gitCalls = (await Promise.all(commands.map((c) => gitCommandsIn(c.command, c.cwd)))).flat();
   if (protocol.gitHooksOff && options.includes("--restore-git-hooks") && commands[0]) {
     const { withGitHooks } = await import("./git_hooks.ts");
     decision ??= await failOpen(
@@ -26,12 +29,18 @@ export async function beforeTool(
       () => withGitHooks(call, commands[0]!),
     );
   }
+  const gitCalls = (await Promise.all(commands.map((c) => gitCommandsIn(c.command, c.cwd)))).flat();
+  let check: PushCheck | undefined;
   if (gitCalls.some(({ command }) => command === "push")) {
     const { beforePushes } = await import("./push.ts");
     const hooksOff = !!protocol.gitHooksOff && decision?.kind !== "rewrite";
-    decision = await failOpen(call, "check the push", () =>
-      beforePushes(call, gitCalls, hooksOff)) ??
-      decision;
+    check = await failOpen(call, "check the push", () => beforePushes(call, gitCalls, hooksOff));
   }
-  return { decision, gitCalls };
+  if (check?.denial) return check.denial;
+
+  const folders = [...new Set([...commands, ...gitCalls].map(({ cwd }) => cwd))];
+  const command = { key, time: Date.now(), cwd: event.cwd, folders, pushes: check?.late };
+  const watch = (): Promise<void> => updateState(call, (state) => openCommand(state, command));
+  if (session) await failOpen(call, "watch for commits", watch);
+  return decision;
 }

@@ -4,7 +4,7 @@ import { UserError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { resolve } from "../base/paths.ts";
 import { type Repository, repositoryAt } from "../git/repository.ts";
-import type { Action, AgentEvent } from "../session/activity.ts";
+import type { AgentEvent } from "../session/activity.ts";
 import { cleanId } from "../session/id.ts";
 import type { Resolution, Session } from "../session/resolve.ts";
 
@@ -82,11 +82,16 @@ export async function callFor(
 
 /** An event's shell commands, each with the absolute folder that it starts in. */
 export function shellCommands(
-  { actions, cwd }: { actions: Action[]; cwd: string },
+  { actions, cwd }: AgentEvent,
 ): { command: string; cwd: string }[] {
   return actions.flatMap((action) =>
     action.kind === "shell" ? { command: action.command, cwd: resolve(cwd, action.cwd ?? "") } : []
   );
+}
+
+/** Whether a tool call runs a program, and so may make a commit. */
+export function mayCommit({ actions }: AgentEvent): boolean {
+  return actions.some(({ kind }) => kind === "shell" || kind === "mcp");
 }
 
 /** The payload, or undefined when it is too large. It is read to its end either way. */

@@ -5,10 +5,10 @@ import { sha256 } from "../base/text.ts";
 import { recordingOffFile } from "../journal/append.ts";
 import { failOpen, warn } from "../journal/warn.ts";
 import type { Decision } from "../session/activity.ts";
-import { type AgentCall, shellCommands } from "./call.ts";
+import { type AgentCall, mayCommit } from "./call.ts";
 import { recordEvent, recordStart } from "./journal.ts";
-import { type AgentState, claim, updateState } from "./state.ts";
-import { closeCommand, openCommand, openTurn, type Stretch, takeStretches } from "./window.ts";
+import { type AgentState, claim, type OpenCommand, updateState } from "./state.ts";
+import { closeCommand, openTurn, type Stretch, takeStretches } from "./window.ts";
 
 /** What an event means, given those before it. */
 interface Step {
@@ -18,6 +18,8 @@ interface Step {
   /** The agent is to be handed its context now. */
   briefs?: boolean;
   stretches?: Stretch[];
+  /** The command that has just ended. */
+  command?: OpenCommand;
 }
 
 /** Records an event and decides what to tell the agent. */
@@ -34,27 +36,25 @@ export async function handle(call: AgentCall): Promise<Decision | undefined> {
     return await failOpen(call, "guard the work", () => guardAtStop(event, session?.id));
   }
   if (event.phase !== "before" || event.actions.length === 0) return undefined;
-
-  const { decision, gitCalls } = await (await import("./before.ts")).beforeTool(call);
-  if (session && decision?.kind !== "deny" && mayCommit(call)) {
-    const folders = [...new Set([...shellCommands(event), ...gitCalls].map(({ cwd }) => cwd))];
-    const open = (state: AgentState): void => openCommand(state, { key, cwd: event.cwd, folders });
-    await failOpen(call, "watch for commits", () => updateState(call, open));
-  }
-  return decision;
+  return await (await import("./before.ts")).beforeTool(call, key);
 }
 
 async function journal(call: AgentCall, key: string): Promise<Step> {
   const step = await updateState(call, (state) => advance(state, call, key));
-  if (step.repeat || stat(recordingOffFile())) return step;
+  if (step.repeat) return step;
   if (step.starts) {
     await recordStart(call);
     if (call.problem) await warn(call, call.problem);
   }
   await recordEvent(call);
   for (const stretch of step.stretches ?? []) {
+    if (stat(recordingOffFile())) break;
     const { accountFor } = await import("./commits.ts");
     await failOpen(call, "account for new commits", () => accountFor(call, stretch));
+  }
+  for (const folder of step.command?.pushes ?? []) {
+    const { captureAfterPush } = await import("../push/before_command.ts");
+    await captureAfterPush(folder, step.command!.time, call);
   }
   return step;
 }
@@ -74,9 +74,10 @@ function advance(state: AgentState, call: AgentCall, key: string): Step {
   const starts = !state.running && (state.running === undefined || !/stop|end/.test(phase));
   state.running = phase !== "end" && (state.running || starts);
   let stretches: Stretch[] = [];
+  let command: OpenCommand | undefined;
   if (phase === "start" || (phase === "prompt" && event.prompt)) openTurn(state, [event.cwd]);
-  if (phase === "after" && mayCommit(call)) {
-    const command = closeCommand(state, key);
+  if (phase === "after" && mayCommit(event)) {
+    command = closeCommand(state, key);
     stretches = takeStretches(state, [event.cwd, ...command?.folders ?? []]);
     // Some agents report the folder that the command left them in.
     if (command?.key === key) event.cwd = command.cwd;
@@ -86,11 +87,7 @@ function advance(state: AgentState, call: AgentCall, key: string): Step {
     if (state.window?.ran || session?.source !== "agent") stretches = takeStretches(state, []);
     state.window = undefined;
   }
-  return { starts, briefs, stretches };
-}
-
-function mayCommit({ event }: AgentCall): boolean {
-  return event.actions.some(({ kind }) => kind === "shell" || kind === "mcp");
+  return { starts, briefs, stretches, command };
 }
 
 async function refuseUnread(call: AgentCall): Promise<Decision | undefined> {

@@ -8,10 +8,13 @@ import type { AgentCall } from "./call.ts";
 /** A command that has been let run. */
 export interface OpenCommand {
   key: string;
+  time: number;
   /** The folder that it starts in. */
   cwd: string;
   /** The folders in which it runs git, which it may have yet to create. */
   folders: string[];
+  /** The folders whose pushes are to be captured when it has run. */
+  pushes?: string[];
 }
 
 /** What one agent's session carries from event to event. It holds no command and no prompt. */

@@ -278,6 +278,13 @@ describe("replies", () => {
     }]);
   });
 
+  test("with git's hooks off and no policy, a commit and push in one command is captured after", async ({ box, repo, remote }) => {
+    await geminiRuns(repo, "git commit -q --allow-empty -m Work && git push -q");
+    expect(events(box, "push")).toMatchObject([{
+      "vcs.ref.head.revision": await remote.rev("main"),
+    }]);
+  });
+
   test("with git's hooks on, the capture is left to them", async ({ box, repo, remote }) => {
     await repo.commit("Work");
     expect(await replay(repo, "claude/PreToolUse", running("git push"))).toEqual(SILENT);
