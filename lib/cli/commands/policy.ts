@@ -10,6 +10,7 @@ import { policySchema } from "../../policy/schema.ts";
 import { TEMPLATE } from "../../policy/template.ts";
 import { POLICY_FILES } from "../../policy/types.ts";
 import { type Command, JSON_OPTION } from "../command.ts";
+import { explain } from "../policy_explain.ts";
 import { organisationCommands } from "../policy_organisation.ts";
 import { type Cell, printTable } from "../terminal.ts";
 
@@ -105,4 +106,4 @@ async function asYaml(values: Value[]): Promise<string> {
   return text.trimEnd().split("\n").map(printable).join("\n");
 }
 
-export const commands: Command[] = [init, check, show, schema, ...organisationCommands];
+export const commands: Command[] = [init, check, show, explain, schema, ...organisationCommands];
