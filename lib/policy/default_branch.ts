@@ -1,24 +1,11 @@
 import { gitConfig } from "../git/config.ts";
 import type { Repository } from "../git/repository.ts";
 import { gitIn } from "./git.ts";
-import type { DefaultBranch } from "./types.ts";
+import { type DefaultBranch, USUAL_BRANCHES } from "./types.ts";
 
-// Whole ref names, so that a tag called `main` or `origin/main` cannot stand in.
-const USUAL = [
-  "refs/remotes/origin/HEAD",
-  "refs/remotes/origin/main",
-  "refs/remotes/origin/master",
-  "refs/heads/main",
-  "refs/heads/master",
-];
-
-/** The default branch: on a server its own `HEAD`; else the remote's, or failing that the local one. */
-export async function findDefaultBranch(
-  repo: Repository,
-  role: "server" | "clone" = repo.root === repo.commonDir ? "server" : "clone",
-): Promise<DefaultBranch | undefined> {
-  const head = role === "server" && await gitIn(repo, ["symbolic-ref", "--quiet", "HEAD"]).maybe();
-  const usual = head ? [head, ...USUAL] : USUAL;
+/** A clone's default branch: the remote's if that is known, else the local one. */
+export async function findDefaultBranch(repo: Repository): Promise<DefaultBranch | undefined> {
+  const usual = repo.root === repo.commonDir ? await serverBranches(repo) : USUAL_BRANCHES;
   const found = firstOf(await listBranches(repo, usual), usual);
   if (found) return found;
 
@@ -31,6 +18,12 @@ export async function findDefaultBranch(
     ...configured ? [`refs/remotes/origin/${configured}`, `refs/heads/${configured}`] : [],
     ...refs.length === 1 ? refs : [],
   ]);
+}
+
+/** The refs that can be a server's default branch, best first. Its `HEAD` may name none yet. */
+export async function serverBranches(repository: Repository): Promise<string[]> {
+  const head = await gitIn(repository, ["symbolic-ref", "--quiet", "HEAD"]).maybe();
+  return [...head ? [head] : [], ...USUAL_BRANCHES.filter((ref) => ref.startsWith("refs/heads/"))];
 }
 
 /** The branches that match `patterns`, by ref. A symbolic ref stands for its target. */
@@ -52,6 +45,10 @@ export function shortRef(ref: string): string {
   return ref.replace(/^refs\/(heads|remotes|tags)\//, "");
 }
 
-function firstOf(branches: Map<string, DefaultBranch>, refs: string[]): DefaultBranch | undefined {
+/** The first of `refs` that exists. */
+export function firstOf(
+  branches: Map<string, DefaultBranch>,
+  refs: string[],
+): DefaultBranch | undefined {
   return refs.map((ref) => branches.get(ref)).find(Boolean);
 }

@@ -1,6 +1,15 @@
+import { stringify } from "yaml";
 import { effectOf } from "./combine.ts";
 import { DEFAULTS, KEY_NAMES } from "./keys.ts";
-import type { DefaultBranch, Key, LoadedPolicy, Origin, Policy, Problem } from "./types.ts";
+import type {
+  DefaultBranch,
+  Key,
+  LoadedPolicy,
+  Origin,
+  Policy,
+  Problem,
+  Written,
+} from "./types.ts";
 
 /** One value of the policy in force. A key has two when both policies set it. */
 export interface Value {
@@ -53,4 +62,14 @@ export function describePolicy(policy: LoadedPolicy): Description {
   });
   const sources = { organisation: organisation.source, repository: repository.source };
   return { v: 1, digest, sources, defaultBranch, trusted, problem, values };
+}
+
+/** What one policy sets, as the text of a policy file. */
+export function toYaml({ values, locked }: Written): string {
+  const top: Record<string, unknown> = locked.length > 0 ? { locked } : {};
+  for (const [key, value] of Object.entries(values)) {
+    const [first = "", leaf] = key.split(".");
+    top[first] = leaf ? { ...top[first] as object, [leaf]: value } : value;
+  }
+  return stringify(top, { lineWidth: 0 });
 }

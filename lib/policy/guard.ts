@@ -54,7 +54,8 @@ export async function guardWork(
   const net = [
     ...changes.flatMap((change) => judgeChange(policy, change)),
     ...await findSecrets(policy, additions, allowance),
-  ];
+    // With no policy, size alone is no reason to interrupt an agent.
+  ].filter(({ kind }) => kind !== "too-large" || policy.exists || options.trigger !== "stop");
   const findings = [
     ...onBranch,
     ...await withHistory(repository, policy, head, base, net),

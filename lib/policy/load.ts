@@ -4,13 +4,15 @@ import { dirname } from "../base/paths.ts";
 import { sha256 } from "../base/text.ts";
 import type { Repository } from "../git/repository.ts";
 import { artifactsFolder, policyFolder } from "../session/settings.ts";
-import { type LoadedPolicy, POLICY_FILES } from "./types.ts";
+import { type LoadedPolicy, POLICY_FILES, USUAL_BRANCHES } from "./types.ts";
 
 /** A session's policy for one repository, as it is stored. */
 interface Pin {
   v: 1;
   /** Changes when the organisation's policy does, or another repository takes this one's place. */
   stamp: string;
+  /** For a pin that holds no policy of the repository's: the state of the refs that could bring one. */
+  refs?: string;
   policy: LoadedPolicy;
 }
 
@@ -26,11 +28,12 @@ export async function loadPolicy(
   const path = sessionId && await pinPath(repository, sessionId);
   const pin = path ? readPin(path) : undefined;
   const stamp = stampOf(repository);
-  if (pin?.stamp === stamp && isSettled(pin.policy, repository)) return pin.policy;
+  if (pin?.stamp === stamp && holds(pin, repository)) return pin.policy;
 
+  const refs = path && repository && refsStamp(repository, pin?.policy);
   const { resolvePolicy } = await import("./resolve.ts");
   const policy = await resolvePolicy(repository, pin?.policy);
-  if (path) writePin(path, { v: 1, stamp, policy });
+  if (path) writePin(path, { v: 1, stamp, refs, policy });
   return policy;
 }
 
@@ -44,11 +47,26 @@ export function hasPolicyFile({ root }: Repository): boolean {
   return POLICY_FILES.some((name) => stat(`${root}/${name}`));
 }
 
-/** A pin of nothing is provisional: a default branch, or a first policy, may yet arrive. */
-function isSettled(policy: LoadedPolicy, repository: Repository | undefined): boolean {
-  if (!repository) return true;
-  if (!policy.defaultBranch) return false;
-  return policy.repository.source !== undefined || !hasPolicyFile(repository);
+/**
+ * A pin of nothing is provisional: a default branch, or a first policy, may yet arrive. And a
+ * failure to read may be passing, unless it is in a file that was found.
+ */
+function holds({ policy, refs }: Pin, repository: Repository | undefined): boolean {
+  if (policy.organisation.problem) return false;
+  if (!repository || policy.repository.source) return true;
+  if (policy.repository.problem) return false;
+  if (policy.defaultBranch && !hasPolicyFile(repository)) return true;
+  return refs === refsStamp(repository, policy);
+}
+
+/** Changes when a default branch appears or moves, but not with a commit on another branch. */
+function refsStamp(repository: Repository, policy: LoadedPolicy | undefined): string {
+  const { commonDir } = repository;
+  const files = ["config", "FETCH_HEAD", "packed-refs", "reftable/tables.list", ...USUAL_BRANCHES];
+  const ref = policy?.defaultBranch?.ref;
+  if (ref && !files.includes(ref)) files.push(ref);
+  const times = files.map((name) => stat(`${commonDir}/${name}`)?.mtime);
+  return JSON.stringify([times, listFolder(`${commonDir}/refs/heads`), hasPolicyFile(repository)]);
 }
 
 function stampOf(repository: Repository | undefined): string {
@@ -68,7 +86,10 @@ function stampOf(repository: Repository | undefined): string {
 
 // A pin that cannot be kept costs time, and leaves the policy on the default branch in force.
 
-async function pinPath(repository: Repository | undefined, id: string): Promise<string | void> {
+async function pinPath(
+  repository: Repository | undefined,
+  id: string,
+): Promise<string | undefined> {
   try {
     const key = (await sha256(repository?.commonDir ?? "")).slice(0, 16);
     return `${stateFolder(id)}/policy-${key}.json`;

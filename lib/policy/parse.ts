@@ -158,6 +158,10 @@ function entryFault(entry: string, shape: Shape): string | undefined {
     return "write a name and a public key, as in 'ops@example.com ssh-ed25519 AAAA...'";
   }
   if (shape === "hosts" && /[\s/,]/.test(entry)) return "write one host, such as 'example.com'";
+  // Matching takes time that grows with the power of their number.
+  if (shape === "patterns" && (/(\*+[^*/]+){4}\*/.test(entry) || entry.split(/\*+/).length > 9)) {
+    return "use at most 4 wildcards in a name, and 8 in a pattern";
+  }
   if (shape === "patterns" && /, /.test(entry)) return 'write a list, as in ["a/**", "b/**"]';
   if (shape === "patterns" && /\\[\w.]|\w\\\*\*/.test(entry)) return "separate folders with '/'";
 }

@@ -4,7 +4,7 @@ import type { Repository } from "../git/repository.ts";
 import { peel } from "../push/objects.ts";
 import { APPROVALS_REF } from "./approvals.ts";
 import { listCommits } from "./commits.ts";
-import { findDefaultBranch, shortRef } from "./default_branch.ts";
+import { firstOf, listBranches, serverBranches, shortRef } from "./default_branch.ts";
 import { type Finding, type Judgement, strictest, writtenLayers } from "./finding.ts";
 import { gitIn, mergeBase, optionsFor } from "./git.ts";
 import { readCommitted } from "./read.ts";
@@ -37,16 +37,20 @@ export async function verifyReceive(
   { requireSession, deferApprovals }: ReceiveOptions,
 ): Promise<VerifyResult> {
   const all = parseInput(input);
-  const updates = all.filter(({ ref }) => !ref.startsWith("refs/notes/"));
-  // A server's own branch decides, even where it mirrors another remote.
-  const trunk = await findDefaultBranch(repository, "server");
+  const candidates = await serverBranches(repository);
+  const trunk = firstOf(await listBranches(repository, candidates), candidates);
+  // A new branch that would take over as the default one is judged as a move of it.
+  const leading = candidates.slice(0, candidates.indexOf(trunk?.ref ?? "") + 1);
+  const updates = all.filter(({ ref }) => !ref.startsWith("refs/notes/")).map((update) => {
+    return leading.includes(update.ref) ? { ...update, old: update.old ?? trunk?.commit } : update;
+  });
   const policy = await policyAt(repository, trunk?.commit, trunk?.name ?? "");
   if (!policy.exists && !requireSession) {
     await requireFirstPolicy(repository, updates, trunk?.ref);
     return resultOf(policy, { findings: [], needsApproval: [], approved: [] }, "this push", 0);
   }
   const isGuarded = ({ ref }: Update): boolean =>
-    ref === trunk?.ref ||
+    leading.includes(ref) ||
     (ref.startsWith("refs/heads/") && judgeBranch(policy, shortRef(ref), "").length > 0);
   const peeled = await peel(
     updates.flatMap((update) => update.new ?? []),

@@ -20,7 +20,11 @@ export async function resolvePolicy(
 ): Promise<LoadedPolicy> {
   const [organisation, own] = await Promise.all([
     readOrganisation(),
-    repository ? repositoryPart(repository, pinned).catch(unreadable) : NONE,
+    repository
+      ? repositoryPart(repository, pinned).catch((error) => {
+        return pinned?.repository.source ? pinned : unreadable(error);
+      })
+      : NONE,
   ]);
   const policy = await combine(organisation, own.repository, own.trusted);
   return { ...policy, defaultBranch: own.defaultBranch };

@@ -52,7 +52,7 @@ export function loadScanner(): Promise<Scanner> {
 async function makeScanner(): Promise<Scanner> {
   const { rules } = await import("@secretlint/secretlint-rule-preset-recommend");
   let hits: Hit[] = [];
-  const handlers = rules.filter(({ meta }) => meta.type === "scanner").map((rule) => {
+  const handlers = rules.filter(({ meta }) => !meta.id.endsWith("filter-comments")).map((rule) => {
     const service = rule.meta.id.replace("@secretlint/secretlint-rule-", "");
     const context = {
       createTranslator: () => (id: string) => id,

@@ -1,5 +1,5 @@
 // SSH signatures, made and checked by `ssh-keygen -Y` as git does.
-import { spawn } from "../base/budget.ts";
+import { feed, spawn } from "../base/budget.ts";
 import { UserError } from "../base/errors.ts";
 import { remove } from "../base/files.ts";
 import { decode, records } from "../base/text.ts";
@@ -88,7 +88,7 @@ async function sshKeygen(args: string[], input = ""): Promise<Deno.CommandOutput
   try {
     const piped = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
     const child = spawn("ssh-keygen", { args: ["-Y", ...args], ...piped });
-    new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
+    feed(child, input);
     return await child.output();
   } catch (error) {
     if (!(error instanceof Deno.errors.NotFound)) throw error;

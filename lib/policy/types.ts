@@ -91,3 +91,12 @@ export interface LoadedPolicy {
 
 /** The names of a repository's policy file, at its top. The first one present is used. */
 export const POLICY_FILES: string[] = ["byline.yml", ".byline.yml"];
+
+/** Where a clone's default branch usually is, best first. In full, so that no tag can stand in. */
+export const USUAL_BRANCHES: string[] = [
+  "refs/remotes/origin/HEAD",
+  "refs/remotes/origin/main",
+  "refs/remotes/origin/master",
+  "refs/heads/main",
+  "refs/heads/master",
+];

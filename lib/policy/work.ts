@@ -22,7 +22,7 @@ export async function readWork(
   // Plumbing lists a file that was only touched, or changed back; that one has no patch.
   const patched = new Set(diff.additions.map(({ path }) => path));
   const changes = diff.changes.filter(({ path, mode, oldMode }) => {
-    return mode !== oldMode || mode === "160000" || patched.has(path);
+    return mode !== oldMode || patched.has(path);
   });
   const { additions } = diff;
   for (const name of await untracked) {
@@ -40,7 +40,8 @@ export async function readWork(
       return Deno.lstatSync(file).isSymlink ? Deno.readLinkSync(file) : Deno.readTextFileSync(file);
     });
   }
-  return { changes, additions };
+  // A file that was only taken out of the index is both deleted and untracked.
+  return { changes: [...new Map(changes.map((c) => [c.path, c])).values()], additions };
 }
 
 /** A file's text, unless it is binary or there is no allowance left for it. */

@@ -67,6 +67,20 @@ describe("a repository's policy", () => {
     expect(await inForce(repo)).toEqual(["repository strict"]);
   });
 
+  test("is looked for again only when refs move, while there is no default branch", async ({ box }) => {
+    const repo = await governed(box, STRICT);
+    await repo.sh("git rm -q byline.yml; git commit -qm Drop");
+    const clone = await box.clone(repo, "clone", "--single-branch", "--branch=work");
+    await clone.git("remote", "set-head", "origin", "-d");
+    box.startSession();
+    expect(await inForce(clone)).toEqual([]);
+    await clone.commit("Work");
+    expect(await inForce(clone.with({ GIT_TRACE: `${box.path}/trace` }))).toEqual([]);
+    expect(box.read("trace")).toBeUndefined();
+    await clone.git("fetch", "-q", "origin", "main:refs/remotes/origin/main");
+    expect(await inForce(clone)).toEqual(["repository strict"]);
+  });
+
   test("is not inherited by another repository at the same path", async ({ box }) => {
     box.startSession();
     expect(await inForce(await governed(box, LOOSE))).toEqual(["repository loose"]);

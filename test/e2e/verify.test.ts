@@ -220,6 +220,8 @@ describe("byline verify --pre-receive", () => {
     await advance(work, { "byline.yml": "scope: {deny: '**'}" });
     serve(box);
     expect(await push(work, "+work:main")).toMatchObject(refused("a forced push to 'main'"));
+    await box.at("remote.git").git("symbolic-ref", "HEAD", "refs/heads/unborn");
+    expect(await push(work, "work:unborn")).toMatchObject(refused("a forced push to 'unborn'"));
   });
 
   test("can defer approvals to the merge, and reads those in the same push", async ({ box }) => {

@@ -57,6 +57,7 @@ describe("parsePolicy", () => {
     ["scope:\n  deny: a/**, b/**", "2: bad entry 'a/**, b/**'", "write a list"],
     ["scope:\n  deny: src\\gen", "2: bad entry", "separate folders with '/'"],
     ["scope:\n  deny: [“a”]", "2: bad entry", "straight quotes"],
+    ["scope:\n  deny: a*a*a*a*a*b", "2: bad entry", "at most 4 wildcards"],
     ["scope:\n  deny: [[a]]", "2: 'scope.deny' must be a list of text", "one string"],
     ["scope: {}\nscope: {}", "2: map keys must be unique", "mend the YAML"],
     ["scope:\n\tdeny: a", "2: tabs are not allowed", "mend the YAML"],

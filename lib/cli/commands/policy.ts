@@ -1,9 +1,10 @@
 import { UserError } from "../../base/errors.ts";
 import { stat } from "../../base/files.ts";
 import { print, printable, printJson, say } from "../../base/print.ts";
+import { records } from "../../base/text.ts";
 import { currentRepository, repositoryAt } from "../../git/repository.ts";
 import { resolveSession } from "../../hook/session.ts";
-import { describePolicy, type Value } from "../../policy/describe.ts";
+import { describePolicy, toYaml, type Value } from "../../policy/describe.ts";
 import { checkFile, filesToCheck } from "../../policy/files.ts";
 import { hasPolicyFile, loadPolicy } from "../../policy/load.ts";
 import { policySchema } from "../../policy/schema.ts";
@@ -72,9 +73,10 @@ const show: Command = {
     else if (effective) printTable(values.map(rowOf), ["KEY", "ORIGIN", "LOCK", "VALUE"]);
     else {
       for (const origin of ["organisation", "repository"] as const) {
-        if (!policy[origin].written) continue;
-        print(printable(`# ${origin}: ${sources[origin]}`));
-        print(await asYaml(values.filter((value) => value.origin === origin)));
+        const { written } = policy[origin];
+        if (!written) continue;
+        const lines = [`# ${origin}: ${sources[origin]}`, ...records(toYaml(written))];
+        print(lines.map(printable).join("\n"));
       }
     }
     return problem ? 2 : 0;
@@ -92,18 +94,6 @@ function rowOf({ key, value, origin, locked, note }: Value): Cell[] {
   const text = `${JSON.stringify(value)}${note ? ` (${note})` : ""}`;
   const style = origin === "default" ? "dim" : undefined;
   return [key, { text: origin, style }, locked ? "locked" : "-", { text, style }];
-}
-
-async function asYaml(values: Value[]): Promise<string> {
-  const top: Record<string, unknown> = {};
-  for (const { key, value } of values) {
-    const [first = "", leaf] = key.split(".");
-    top[first] = leaf ? { ...top[first] as object, [leaf]: value } : value;
-  }
-  const locks = values.filter((value) => value.locked && value.origin === "organisation");
-  if (locks.length > 0) top.locked = locks.map(({ key }) => key);
-  const text = (await import("yaml")).stringify(top, { lineWidth: 0 });
-  return text.trimEnd().split("\n").map(printable).join("\n");
 }
 
 export const commands: Command[] = [init, check, show, explain, schema, ...organisationCommands];
