@@ -50,7 +50,7 @@ export async function planRewrite(request: TagRequest): Promise<RewritePlan> {
     readPins(repository, request.refs),
     detachedHeads(repository),
   ]);
-  const pins = request.pins.concat(held);
+  const pins = held.concat(request.pins);
   const refs = request.refs.filter(({ name, target }) => !target && !IGNORED.test(name))
     .concat(detached);
   const isMovable = ({ name }: Ref): boolean => name === "HEAD" || name.startsWith("refs/heads/");
