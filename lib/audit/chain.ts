@@ -66,7 +66,7 @@ export class ChainCheck {
       before = seq;
     }
     const sealed = this.sealed?.seq ?? 0;
-    if (before === 0) this.noteAbsent("dropped", "the journal is gone or empty", 1, sealed);
+    if (before === 0) this.noteAbsent("dropped", "the journal is gone or empty", 1, sealed || 1);
     else this.noteAbsent("cut-off", "the journal ends before the seal does", before + 1, sealed);
     return this.damage.sort((a, b) => a.records![0] - b.records![0]);
   }

@@ -5,7 +5,6 @@ import { journaledSessions, readJournal } from "../journal/read.ts";
 import { readRewrites, rewriteLogPath } from "../journal/rewrites.ts";
 import { capturesFolder } from "../push/format.ts";
 import { captureNames, readCapture } from "../push/stored.ts";
-import { isSessionId } from "../session/id.ts";
 
 /** Everything that one session left in the artifacts, or one capture that has no session. */
 export interface Remains {
@@ -27,45 +26,52 @@ export function parseAge(text: string): number {
 
 /**
  * What has been idle since before `cutoff`, oldest first. Times come from the records, since copying
- * a folder changes those of its files; only what holds no readable time goes by its file's.
+ * a folder changes those of its files. What cannot be told to be byline's own is never included.
  */
 export async function idleSince(cutoff: number, artifacts: string): Promise<Remains[]> {
   const found = new Map<string, Remains>();
-  const add = (session: string | undefined, path: string, last: number): void => {
+  const add = (session: string | undefined, path: string, records: Iterable<Timed>): void => {
     const remains = found.get(session ?? path) ?? { session, last: 0, paths: [] };
-    remains.last = Math.max(remains.last, last);
+    for (const { time } of records) {
+      remains.last = Math.max(remains.last, Date.parse(time) || 0);
+      if (remains.last >= cutoff) break;
+    }
     remains.paths.push(path);
     found.set(session ?? path, remains);
   };
-  const timeOf = (path: string, records: Iterable<{ time: string }>): number => {
-    let last = 0;
-    for (const { time } of records) {
-      last = Math.max(last, Date.parse(time) || 0);
-      if (last >= cutoff) break;
-    }
-    return last || (stat(path)?.mtime?.getTime() ?? Infinity);
-  };
 
   for (const id of journaledSessions(artifacts)) {
-    const path = journalPath(id, artifacts);
-    add(id, path, timeOf(path, readJournal(id, artifacts)));
+    add(id, journalPath(id, artifacts), ownRecords(id, artifacts));
   }
   for (const name of listFolder(`${artifacts}/_provenance`)) {
-    const id = name.slice(0, -".log".length);
-    const path = rewriteLogPath(id, artifacts);
-    if (name.endsWith(".log")) add(id, path, timeOf(path, readRewrites(id, artifacts)));
+    const id = /^(.+)\.log$/.exec(name)?.[1];
+    if (id) add(id, rewriteLogPath(id, artifacts), readRewrites(id, artifacts));
   }
   for (const name of captureNames(artifacts)) {
     const path = `${capturesFolder(artifacts)}/${name}`;
-    // A folder that is not known to be a capture is not byline's to remove.
     const metadata = (await readCapture(path).catch(() => undefined))?.metadata;
-    if (metadata) add(metadata.session, path, timeOf(path, [metadata]));
+    if (metadata) add(metadata.session, path, [metadata]);
   }
-  for (const id of listFolder(`${artifacts}/state`).filter(isSessionId)) {
+  for (const id of listFolder(`${artifacts}/state`)) {
     const path = `${artifacts}/state/${id}`;
-    add(id, path, found.has(id) ? 0 : timeOf(path, []));
+    add(id, path, found.has(id) ? [] : stateTimes(path));
   }
-  return [...found.values()].filter(({ last }) => last < cutoff).sort((a, b) => a.last - b.last);
+  return [...found.values()].filter(({ last }) => last > 0 && last < cutoff)
+    .sort((a, b) => a.last - b.last);
+}
+
+interface Timed {
+  time: string;
+}
+
+function* ownRecords(id: string, artifacts: string): Generator<Timed> {
+  for (const record of readJournal(id, artifacts)) if (record["session.id"] === id) yield record;
+}
+
+/** A session that recorded nothing leaves only these files, which hold no time of their own. */
+function stateTimes(folder: string): Timed[] {
+  return listFolder(folder).filter((name) => /^(first-seen|(policy|agent)-.+\.json)$/.test(name))
+    .map((name) => ({ time: stat(`${folder}/${name}`)?.mtime?.toISOString() ?? "" }));
 }
 
 /** The size of a file, or of all that a folder holds. Symlinks are not followed. */

@@ -173,6 +173,18 @@ describe("gc", () => {
     expect(box.journal()).toEqual([]);
   });
 
+  test("leaves alone what is not byline's", async ({ box }) => {
+    const theirs = [
+      box.write("other/sessions/chat.jsonl", '{"event":"said","time":"2020-01-01T00:00:00Z"}\n'),
+      box.write("other/state/editor/history", "mine"),
+      box.write("other/pushes/notes/today", "mine"),
+    ];
+    box.write("other/state/silent/first-seen", "");
+    const { stdout } = await box.byline("gc", "--older-than", "0h", "--artifacts", "other");
+    expect(stdout).toMatch(/^silent\t.*\n$/);
+    expect((await box.sh("find $PWD/other -type f")).split("\n").sort()).toEqual(theirs.sort());
+  });
+
   test("refuses an age that could mean two things", async ({ box }) => {
     expect(await box.byline("gc", "--older-than", "6m")).toMatchObject({
       code: 2,

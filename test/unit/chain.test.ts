@@ -38,6 +38,7 @@ test.each([
   ["a swap", [a, c, b, d, e, f], ["record 2 reordered: found after record 3"]],
   ["a move to the front", [f, a, b, c, d, e], ["records 1 to 5 reordered: found after record 6"]],
   ["a repeat", [a, b, b, c, d, e, f], ["record 2 inserted: the journal has that number already"]],
+  ["an empty journal", [], ["record 1 dropped: the journal is gone or empty"]],
   ["a torn end", [a, b, c.slice(0, 50)], [`record 3 ${TORN}`]],
   ["a torn line that was written again", [a, `${b.slice(0, 50)}\n`, b, c], [`record 2 ${TORN}`]],
   ["a torn line in place of its record", [a, `${b.slice(0, 50)}\n`, c], [`record 2 ${TORN}`]],
@@ -53,7 +54,6 @@ test.each([
 
 test.each([
   ["a lost end", [a, b, c], "records 4 to 6 cut off: the journal ends before the seal does"],
-  ["a lost journal", [], "records 1 to 6 dropped: the journal is gone or empty"],
   [
     "a rewrite",
     rewritten,
