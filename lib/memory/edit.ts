@@ -1,10 +1,11 @@
 import { UserError } from "../base/errors.ts";
 import { listFolder, makeFolder, replaceFile } from "../base/files.ts";
+import { LIMITS } from "../base/limits.ts";
 import { redact } from "../base/redact.ts";
 import { encode, sha256 } from "../base/text.ts";
 import type { Repository } from "../git/repository.ts";
 import { git } from "../git/run.ts";
-import { formatMemory, type Memory, MEMORY_BYTES } from "./format.ts";
+import { formatMemory, type Memory } from "./format.ts";
 import { MEMORY_FOLDER, memoryFolder } from "./read.ts";
 
 /** A memory's id, and its file from the repository's root. */
@@ -32,9 +33,9 @@ export async function remember(
   const id = (await sha256(JSON.stringify([given.kind, given.path, text]))).slice(0, 10);
   const [author, date] = [await authorName(repository), new Date().toISOString().slice(0, 10)];
   const content = encode(formatMemory({ ...given, id, author, date, text }));
-  if (content.length > MEMORY_BYTES) {
+  if (content.length > LIMITS.memoryBytes) {
     const hint = "keep the point, and name the file that has the rest";
-    throw new UserError(`the memory is larger than ${MEMORY_BYTES} bytes`, hint);
+    throw new UserError(`the memory is larger than ${LIMITS.memoryBytes} bytes`, hint);
   }
   if (redact(text) !== text) {
     const hint = "name the secret without its value: memories are committed";

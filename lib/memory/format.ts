@@ -1,7 +1,6 @@
 // What a memory is on disk: a Markdown file with YAML front matter, named after its id.
 import { parse, stringify } from "yaml";
 import { messageOf, UserError } from "../base/errors.ts";
-import { LIMITS } from "../base/limits.ts";
 import { resolve } from "../base/paths.ts";
 import { decode } from "../base/text.ts";
 
@@ -20,9 +19,6 @@ export interface Memory {
   path?: string;
   text: string;
 }
-
-/** The largest memory file. One always fits in what an agent is handed. */
-export const MEMORY_BYTES: number = LIMITS.recallBytes / 2;
 
 const VERSION = 1;
 

@@ -1,10 +1,11 @@
 import { messageOf, UserError } from "../base/errors.ts";
 import { ifPresent, listFolder } from "../base/files.ts";
+import { LIMITS } from "../base/limits.ts";
 import { basename } from "../base/paths.ts";
 import { readObjects } from "../git/batch.ts";
 import type { Repository } from "../git/repository.ts";
 import { gitIn, optionsFor } from "../policy/git.ts";
-import { type Memory, MEMORY_BYTES, parseMemory } from "./format.ts";
+import { type Memory, parseMemory } from "./format.ts";
 
 /** Where memories are, from a repository's root. */
 export const MEMORY_FOLDER = ".byline/memory";
@@ -25,7 +26,7 @@ export async function committedMemories(repository: Repository, commit: string):
   const args = ["ls-tree", "-z", "--long", "--full-tree", commit, "--", `${MEMORY_FOLDER}/`];
   const entries = (await gitIn(repository, args).lines("\0")).flatMap((line) => {
     const [, blob, size, path = ""] = /^100\d+ blob (\w+) +(\d+)\t(.*)$/s.exec(line) ?? [];
-    return blob ? { blob, fits: Number(size) <= MEMORY_BYTES, name: basename(path) } : [];
+    return blob ? { blob, fits: Number(size) <= LIMITS.memoryBytes, name: basename(path) } : [];
   });
   const small = entries.filter(({ fits }) => fits).map(({ blob }) => blob);
   const objects = await readObjects(small, optionsFor(repository));
@@ -40,7 +41,10 @@ export function workingMemories(repository: Repository): Shelf {
     listFolder(folder).flatMap((name): MemoryFile[] => {
       const { isFile, size } = Deno.lstatSync(`${folder}/${name}`);
       if (!isFile) return [];
-      return [[name, size <= MEMORY_BYTES ? Deno.readFileSync(`${folder}/${name}`) : undefined]];
+      return [[
+        name,
+        size <= LIMITS.memoryBytes ? Deno.readFileSync(`${folder}/${name}`) : undefined,
+      ]];
     }),
   );
 }
@@ -64,7 +68,7 @@ function shelve(files: MemoryFile[]): Shelf {
   for (const [name, bytes] of files.filter(([name]) => /(?<!^readme)\.md$/i.test(name))) {
     try {
       if (!FILE_NAME.test(name)) throw new UserError("its name is not letters, digits and '._-'");
-      if (!bytes) throw new UserError(`it is larger than ${MEMORY_BYTES} bytes`);
+      if (!bytes) throw new UserError(`it is larger than ${LIMITS.memoryBytes} bytes`);
       shelf.memories.push(parseMemory(name.slice(0, -".md".length), bytes));
     } catch (error) {
       shelf.problems.push(`cannot read '${MEMORY_FOLDER}/${name}': ${messageOf(error)}`);

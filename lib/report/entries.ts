@@ -43,9 +43,9 @@ export function entriesOf(record: JournalRecord, artifacts: string): Entry[] {
   if (gap) return [{ kind: "gap", title: "Recording gap", note: gap }];
   switch (record.event) {
     case "session.start":
-      return [{ kind: "session", title: "Session started" }];
+      return [{ kind: "session", title: `${whose(record)} started` }];
     case "session.end":
-      return [{ kind: "session", title: "Session ended", note: record.reason }];
+      return [{ kind: "session", title: `${whose(record)} ended`, note: record.reason }];
     case "prompt":
       return [{ kind: "prompt", title: "Prompt", note: record.summary }];
     case "tool":
@@ -78,6 +78,11 @@ export function list<T>(field: T[] | undefined): T[] | undefined {
   return Array.isArray(field) ? field.filter(Boolean) : undefined;
 }
 
+/** One session of the launcher's can hold several of an agent's own. */
+function whose(record: JournalRecord): string {
+  return record["agent.session.id"] ? "Agent session" : "Session";
+}
+
 function push(record: Of<"push">, artifacts: string): Entry {
   const { kind, capture } = record;
   const command = `byline restore ${shellQuote(`${artifacts}/pushes/${capture}`)}`;
@@ -105,7 +110,7 @@ function decision({ decision, observed, rule, tool, command, reason }: Of<"decis
 }
 
 function guard({ findings, trigger, observed }: Of<"guard">): Entry[] {
-  const when = `${trigger === "manual" ? "run by hand" : `at ${trigger}`}`;
+  const when = trigger === "manual" ? "run by hand" : `at ${trigger}`;
   const entries = (list(findings) ?? []).map(({ kind, path, message }): Entry => ({
     kind: "finding",
     title: `Guard ${when}: ${kind}${observed ? " (observed only)" : ""}`,

@@ -1,4 +1,5 @@
 import { ChainCheck, describeDamage } from "../audit/chain.ts";
+import { LIMITS } from "../base/limits.ts";
 import { journalPath } from "../journal/append.ts";
 import type { JournalRecord } from "../journal/events.ts";
 import { readLines } from "../journal/read.ts";
@@ -25,13 +26,13 @@ export interface Summary {
   terms: string;
 }
 
-/** The most values that a summary keeps of one field, so that no journal can fill the memory. */
-const MOST_VALUES = 5000;
-
+/** The distinct values of a field, up to a limit, so that no journal can fill the memory. */
 class Values extends Set<string> {
   keep(...values: unknown[]): void {
     for (const value of values) {
-      if (value && typeof value === "string" && this.size < MOST_VALUES) this.add(value);
+      if (value && typeof value === "string" && this.size < LIMITS.reportSearchValues) {
+        this.add(value);
+      }
     }
   }
 }

@@ -10,7 +10,7 @@ const [VIEW, ...QUERIES] = Array.from(
 );
 
 test("the documented queries run on DuckDB", async ({ box, repo, remote: _, skip }) => {
-  const tool = await need({ skip }, "DuckDB", () => condaTool("duckdb", "duckdb-cli=1.5.3"));
+  const tool = await need({ skip }, "DuckDB", () => condaTool("duckdb", "duckdb-cli=1.5.1"));
   const query = async (sql: string) => {
     const offline = "SET autoinstall_known_extensions = false;";
     return JSON.parse(await box.must([`${tool}/bin/duckdb`, "-json", "-c", offline + VIEW + sql]));

@@ -101,9 +101,9 @@ test("add refuses a credential, too much text, and a folder that leads elsewhere
   );
   expect(await refusal("x".repeat(5000))).toContain("larger than 4096 bytes");
   expect(await refusal(" ")).toContain("is empty");
-  await repo.sh("ln -s ../tmp .byline");
+  await repo.sh("mkdir ../elsewhere; ln -s ../elsewhere .byline");
   expect(await refusal("fine")).toContain("'.byline' is not a plain folder");
-  expect(await box.sh("ls tmp")).toBe("");
+  expect(await box.sh("ls elsewhere")).toBe("");
 });
 
 test("recall names the kinds of finding that the guard flagged", async ({ box }) => {

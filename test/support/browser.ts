@@ -6,7 +6,7 @@ const QUIET = ("--disable-gpu --disable-quic --no-first-run --disable-background
   "--disable-component-update --disable-sync").split(" ");
 
 /** Starts the machine's own Chromium, headless. */
-export async function launchBrowser() {
+export async function launchBrowser(...flags: string[]) {
   const executablePath = await onPath("chromium", "chromium-browser", "google-chrome");
-  return await chromium.launch({ executablePath, args: QUIET });
+  return await chromium.launch({ executablePath, args: [...QUIET, ...flags] });
 }

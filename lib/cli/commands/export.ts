@@ -1,5 +1,5 @@
 import { UserError } from "../../base/errors.ts";
-import { print, printJson } from "../../base/print.ts";
+import { print, printJson, toJson } from "../../base/print.ts";
 import { agentTraces } from "../../report/agent_trace.ts";
 import type { Command } from "../command.ts";
 
@@ -20,7 +20,7 @@ export const commands: Command[] = [{
     const all: object[] = [];
     for await (const trace of agentTraces(range)) {
       if (flags.has("json")) all.push(trace);
-      else print(JSON.stringify(trace));
+      else print(toJson(trace));
     }
     if (flags.has("json")) printJson(all);
   },
