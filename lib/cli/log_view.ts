@@ -1,5 +1,5 @@
 import { UserError } from "../base/errors.ts";
-import { print } from "../base/print.ts";
+import { print, toJson } from "../base/print.ts";
 import { type LogEntry, type LogQuery, readLog } from "../history/log.ts";
 import type { Flags } from "./command.ts";
 import { entryLines } from "./marks_view.ts";
@@ -33,7 +33,7 @@ export async function printLog(
       if (shown + entries.length === 0) progress.update(read += batch.length);
       else progress.clear();
       const asJson = (entry: LogEntry, i: number): string =>
-        `${shown + i === 0 ? "[" : ","}${JSON.stringify(entry)}`;
+        `${shown + i === 0 ? "[" : ","}${toJson(entry)}`;
       await output(flags.has("json") ? entries.map(asJson) : entries.flatMap(entryLines));
       if ((shown += entries.length) === limit) break;
     }

@@ -2,6 +2,7 @@ import { UserError } from "../base/errors.ts";
 import { readObjects } from "../git/batch.ts";
 import { journalPath } from "../journal/append.ts";
 import { journaledSessions, parseRecord, readLines } from "../journal/read.ts";
+import { readLinkNotes } from "../links/store.ts";
 import { type LogEntry, logOf } from "./log.ts";
 import { type Mark, markReader, settle } from "./marks.ts";
 import { Rewrites, type Step } from "./rewrites.ts";
@@ -34,7 +35,8 @@ export async function storyOfLost(prefix: string): Promise<CommitStory | undefin
   const [commit, other] = new Set([...rewrites.find(prefix), ...journaled.keys(), ...whole]);
   if (other) throw new UserError(`'${prefix}' is the start of several commits`, "give more of it");
   if (!commit) return undefined;
-  const kept = (await markReader([commit]))(commit, "", "");
+  const notes = (await readLinkNotes([commit])).get(commit) ?? "";
+  const kept = (await markReader())({ commit, notes, message: "", authorEmail: "" });
   const sessions = settle([...journaled.get(commit) ?? [], ...kept]);
   const chain = await chainOf(commit, rewrites);
   const isKnown = sessions.length + chain.rewrites.length > 0;

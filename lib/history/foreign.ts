@@ -1,8 +1,5 @@
 // The marks that agents and other tools leave by themselves.
 import { adapterNamed, ADAPTERS, adapterWithEmail } from "../adapters/all.ts";
-import { decode } from "../base/text.ts";
-import { readNotes } from "../git/notes.ts";
-import { git } from "../git/run.ts";
 import { isSessionId } from "../session/id.ts";
 import type { Mark } from "./marks.ts";
 
@@ -11,9 +8,14 @@ const BY_TRAILER = new Map(
     return adapter.sessionTrailer ? [[adapter.sessionTrailer.toLowerCase(), adapter]] : [];
   }),
 );
-const KEYS = ["co-authored-by", ...BY_TRAILER.keys()].join("|");
-const TRAILER = new RegExp(`\\n(${KEYS}):[ \\t]*([^\\r\\n]*)`, "gi");
-const BEACON_REFS = ["refs/notes/beacon", "refs/notes/beacon-remotes/"];
+
+/** The keys of the trailers in which agents leave marks, as alternatives of a pattern. */
+export const AGENT_KEYS: string = ["co-authored-by", ...BY_TRAILER.keys()].join("|");
+
+/** Patterns for Beacon's notes refs: its own, and its copies of remotes'. */
+export const BEACON_REFS = ["refs/notes/beacon", "refs/notes/beacon-remotes/*"];
+
+const TRAILER = new RegExp(`\\n(${AGENT_KEYS}):[ \\t]*([^\\r\\n]*)`, "gi");
 const BEACON_LINE = /^beacon:([\w.-]{1,64})\/([!-~]{1,256})(?=\s|$)/gm;
 
 /** Agents' own session trailers, and agents as the author or a co-author. */
@@ -36,19 +38,10 @@ export function agentMarks(message: string, authorEmail: string): Mark[] {
   return author ? [...marks, { relation: "wrote", source: "author", agent: author }] : marks;
 }
 
-/** The links in Beacon's notes, its copies of remotes' included, for some commits or all. */
-export async function beaconMarks(commits?: string[]): Promise<Map<string, Mark[]>> {
-  const refs = await git(["for-each-ref", "--format=%(refname)", ...BEACON_REFS]).lines();
-  const found = new Map<string, Mark[]>();
-  for (const { notes } of await Promise.all(refs.map((ref) => readNotes(ref, commits)))) {
-    for (const [commit, { bytes }] of notes) {
-      const marks = found.get(commit) ?? [];
-      for (const [, harness = "", session] of decode(bytes).matchAll(BEACON_LINE)) {
-        const agent = adapterNamed(harness)?.name ?? harness;
-        marks.push({ relation: "inferred", source: "beacon", agent, session });
-      }
-      found.set(commit, marks);
-    }
-  }
-  return found;
+/** The links in a note of Beacon's. */
+export function beaconMarks(note: string): Mark[] {
+  return Array.from(note.matchAll(BEACON_LINE), ([, harness = "", session]) => {
+    const agent = adapterNamed(harness)?.name ?? harness;
+    return { relation: "inferred", source: "beacon", agent, session };
+  });
 }

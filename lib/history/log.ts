@@ -1,7 +1,9 @@
 import { UserError } from "../base/errors.ts";
 import { commitOf } from "../git/commits.ts";
 import { git, GitError } from "../git/run.ts";
-import { type Mark, type MarkReader, markReader } from "./marks.ts";
+import { LINK_REFS } from "../links/store.ts";
+import { BEACON_REFS } from "./foreign.ts";
+import { type Evidence, type Mark, markReader } from "./marks.ts";
 
 /** A commit, and who had a part in it. */
 export interface LogEntry {
@@ -33,24 +35,33 @@ export interface LogQuery {
 const PINNED = "--no-show-signature --no-notes --no-color --no-follow --encoding=UTF-8".split(" ");
 const LINE_COUNTS = ("--shortstat --root --find-renames -l1000 --diff-algorithm=myers " +
   "--no-ext-diff --no-textconv --no-relative --ignore-submodules=none").split(" ");
-const FORMAT = "--format=%x00%H%n%aI%n%an%n%ae%n%B%x00";
+const NOTES = [...LINK_REFS, ...BEACON_REFS].map((ref) => `--notes=${ref}`);
+const FORMAT = "--format=%x00%H%x00%aI%x00%an%x00%ae%x00%B%x00%N%x00";
 
-/** Up to this many commits, their notes are looked up; beyond it, all notes are read at once. */
-const FEW = 64;
+/** What the format prints for a commit, and then the line counts. */
+const FIELDS = 7;
 
 /** The commits of a query with their marks, newest first, in batches as git finds them. */
 export async function* readLog(query: LogQuery): AsyncGenerator<LogEntry[]> {
-  let marksOf: MarkReader | undefined;
-  let waiting: Fields[] = [];
-  for await (const batch of rawLog(query)) {
-    waiting = waiting.concat(batch);
-    if (!marksOf && waiting.length <= FEW) continue;
-    marksOf ??= await markReader(query.commits);
-    yield waiting.splice(0).map((fields) => entryOf(fields, marksOf!, query));
+  if (query.commits?.length === 0) return;
+  const marksOf = await markReader();
+  const decoder = new TextDecoder();
+  // The first field is the last of the commit before, or empty.
+  let fields = [""];
+  const take = (count: number): LogEntry[] => {
+    const entries: LogEntry[] = [];
+    for (let i = 0; i < count; i++) entries.push(entryAt(fields, 1 + i * FIELDS, marksOf, query));
+    fields = fields.slice(count * FIELDS);
+    return entries;
+  };
+  for await (const piece of rawLog(query)) {
+    const next = decoder.decode(piece, { stream: true }).split("\0");
+    next[0] = fields.pop() + next[0]!;
+    fields = fields.concat(next);
+    // A commit is whole once the next one has begun.
+    if (fields.length > FIELDS + 1) yield take(Math.floor((fields.length - 2) / FIELDS));
   }
-  if (waiting.length === 0) return;
-  marksOf = await markReader(waiting.map(([head]) => head.slice(0, head.indexOf("\n"))));
-  yield waiting.map((fields) => entryOf(fields, marksOf!, query));
+  if (fields.length > FIELDS) yield take(1);
 }
 
 /** The whole of a log that is known to be short. */
@@ -60,42 +71,22 @@ export async function logOf(query: LogQuery): Promise<LogEntry[]> {
   return batches.flat();
 }
 
-/** What the format printed for a commit, and what git printed after it. */
-type Fields = [formatted: string, after: string];
-
-async function* rawLog(query: LogQuery): AsyncGenerator<Fields[]> {
+async function* rawLog(query: LogQuery): AsyncGenerator<Uint8Array> {
   const { range, paths = [], commits, limit, countLines } = query;
-  if (commits?.length === 0) return;
   const args = [
-    ["log", ...PINNED, FORMAT, ...countLines ? LINE_COUNTS : []],
+    ["log", ...PINNED, ...NOTES, FORMAT, ...countLines ? LINE_COUNTS : []],
     limit === undefined ? [] : [`--max-count=${limit}`],
-    revisionsOf(query),
-    ["--", ...paths],
+    [...revisionsOf(query), "--", ...paths],
   ].flat();
   const input = commits && `${commits.join("\n")}\n`;
-  const decoder = new TextDecoder();
-  // Git would otherwise flush a pipe after each commit.
-  const output = git(args, { input, env: { GIT_FLUSH: "0" } }).stream();
-  let fields = [""];
   try {
-    for await (const piece of output) {
-      const [rest = "", ...next] = decoder.decode(piece, { stream: true }).split("\0");
-      fields[fields.length - 1] += rest;
-      fields = fields.concat(next);
-      // Field 0 is what came before; a commit is whole once the next one has begun.
-      const batch: Fields[] = [];
-      for (let i = 1; i + 2 < fields.length; i += 2) batch.push([fields[i]!, fields[i + 1]!]);
-      fields = fields.slice(2 * batch.length);
-      yield batch;
-    }
+    // Git would otherwise flush a pipe after each commit.
+    yield* git(args, { input, env: { GIT_FLUSH: "0" } }).stream();
   } catch (error) {
     if (!(error instanceof GitError) || commits) throw error;
-    const isUnborn = range === undefined && fields.length === 1 && !await commitOf("HEAD");
-    if (!isUnborn) {
-      throw new UserError(error.message, "give a commit or a range such as main..HEAD");
-    }
+    if (range === undefined && !await commitOf("HEAD")) return;
+    throw new UserError(error.message, "give a commit or a range such as main..HEAD");
   }
-  if (fields.length > 2) yield [[fields[1]!, fields[2]!]];
 }
 
 function revisionsOf({ range = "HEAD", commits, everywhere }: LogQuery): string[] {
@@ -104,14 +95,28 @@ function revisionsOf({ range = "HEAD", commits, everywhere }: LogQuery): string[
   return ["--end-of-options", range];
 }
 
-function entryOf([formatted, after]: Fields, marksOf: MarkReader, query: LogQuery): LogEntry {
-  const [commit = "", date = "", author = "", email = "", subject = ""] = formatted.split("\n", 5);
-  const message = formatted.slice(commit.length + date.length + author.length + email.length + 4);
-  const sessions = marksOf(commit, message, email);
-  const entry: LogEntry = { commit, date, author, subject: subject.trimEnd(), sessions };
-  if (query.countLines) {
-    entry.added = Number(/(\d+) insertion/.exec(after)?.[1] ?? 0);
-    entry.removed = Number(/(\d+) deletion/.exec(after)?.[1] ?? 0);
+function entryAt(
+  fields: string[],
+  at: number,
+  marksOf: (evidence: Evidence) => Mark[],
+  { countLines }: LogQuery,
+): LogEntry {
+  const [
+    commit = "",
+    date = "",
+    author = "",
+    authorEmail = "",
+    message = "",
+    notes = "",
+    counts = "",
+  ] = fields.slice(at, at + FIELDS);
+  const end = message.indexOf("\n");
+  const subject = (end < 0 ? message : message.slice(0, end)).trimEnd();
+  const sessions = marksOf({ commit, message, authorEmail, notes });
+  const entry: LogEntry = { commit, date, author, subject, sessions };
+  if (countLines) {
+    entry.added = Number(/(\d+) insertion/.exec(counts)?.[1] ?? 0);
+    entry.removed = Number(/(\d+) deletion/.exec(counts)?.[1] ?? 0);
   }
   return entry;
 }

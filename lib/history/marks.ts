@@ -1,8 +1,8 @@
-import { UNKNOWN_AGENT } from "../links/format.ts";
+import { linksIn, UNKNOWN_AGENT } from "../links/format.ts";
 import { taggedSessions } from "../links/marks.ts";
-import { readLinks } from "../links/store.ts";
+import { setting } from "../session/settings.ts";
 import { TAG_KEY } from "../trailer/tag.ts";
-import { agentMarks, beaconMarks } from "./foreign.ts";
+import { AGENT_KEYS, agentMarks, beaconMarks } from "./foreign.ts";
 import { Rewrites } from "./rewrites.ts";
 import { sessionFacts } from "./sessions.ts";
 
@@ -27,29 +27,47 @@ export interface Mark {
   url?: string;
 }
 
-/** Gives a commit's marks, strongest first. */
-export type MarkReader = (commit: string, message: string, authorEmail: string) => Mark[];
+/** What git holds of a commit that can name a session. `notes` are all its notes, joined. */
+export interface Evidence {
+  commit: string;
+  message: string;
+  authorEmail: string;
+  notes: string;
+}
 
-/** Reads what is kept outside the messages of some commits, or of all. */
-export async function markReader(commits?: string[]): Promise<MarkReader> {
+/** The lines of a message that bear on its marks, and a few more. */
+const TELLING = new RegExp(`(?:^|\\n *)(?:${TAG_KEY}|${AGENT_KEYS}|Squashed commit)[^\\n]*`, "gi");
+
+/** Gives a function for a commit's marks, strongest first. Commits may share the list it returns. */
+export async function markReader(): Promise<(evidence: Evidence) => Mark[]> {
   const rewrites = new Rewrites();
-  const [links, beacon] = await Promise.all([readLinks(commits), beaconMarks(commits)]);
-  return (commit, message, authorEmail) => {
-    const marks = agentMarks(message, authorEmail);
-    const tags = taggedSessions(message);
-    marks.unshift(
-      ...tags.map((session): Mark => ({ relation: "wrote", source: TAG_KEY, session })),
-    );
-    for (const { agent, session, url } of links.get(commit) ?? []) {
-      const named = agent === UNKNOWN_AGENT ? undefined : agent;
-      marks.push({ relation: "inferred", source: "note", session, agent: named, url });
-    }
-    marks.push(...beacon.get(commit) ?? []);
-    for (const { session } of rewrites.before(commit)) {
-      marks.push({ relation: "replayed", source: "rewrite log", session });
-    }
-    return settle(marks);
+  const template = await setting("sessionUrl");
+  // Most commits have the same few lines as many others, and this is the whole cost of a long log.
+  const known = new Map<string, Mark[]>();
+  return (evidence) => {
+    const { commit, message, authorEmail, notes } = evidence;
+    const replayers = rewrites.before(commit).map(({ session }) => session);
+    const key = `${message.match(TELLING) ?? ""}\0${authorEmail}\0${notes}\0${replayers}`;
+    let marks = known.get(key);
+    if (!marks) known.set(key, marks = marksOf(evidence, replayers, template));
+    return marks;
   };
+}
+
+function marksOf(evidence: Evidence, replayers: string[], template?: string): Mark[] {
+  const { message, authorEmail, notes } = evidence;
+  return settle([
+    ...taggedSessions(message).map((session): Mark => {
+      return { relation: "wrote", source: TAG_KEY, session };
+    }),
+    ...agentMarks(message, authorEmail),
+    ...linksIn(notes, template).map(({ agent, ...link }): Mark => {
+      const named = agent === UNKNOWN_AGENT ? undefined : agent;
+      return { relation: "inferred", source: "note", agent: named, ...link };
+    }),
+    ...beaconMarks(notes),
+    ...replayers.map((session): Mark => ({ relation: "replayed", source: "rewrite log", session })),
+  ]);
 }
 
 /** Says each thing once: a session that wrote a commit is not also inferred, nor its replayer. */

@@ -35,6 +35,7 @@ export class Tally {
     for (const mark of sessions) {
       for (const [i, group] of GROUPS.entries()) {
         const [name = null, relation] = [mark[group], mark.relation];
+        if (group === "session" && !name) continue;
         const [shares, key] = [this.shares[i]!, `${relation} ${name ?? ""}`];
         if (!shares.has(key)) shares.set(key, { name, relation, ...nothing() });
         amounts.add(shares.get(key)!);

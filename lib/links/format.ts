@@ -1,3 +1,4 @@
+import { redact } from "../base/redact.ts";
 import { isSessionId } from "../session/id.ts";
 
 /** The notes ref that holds links. */
@@ -16,7 +17,7 @@ export interface Link {
 const LINE = /^byline:([a-z][\w.-]{0,63})\/(\S+)(?:[ \t]+(\S+))?/;
 
 /** The link on one line of a note. Words after the URL are reserved for later formats. */
-export function parseLink(line: string): Link | undefined {
+function parseLink(line: string): Link | undefined {
   const [, agent, session = "", url] = LINE.exec(line) ?? [];
   return agent && isSessionId(session) ? { agent, session, ...(url && { url }) } : undefined;
 }
@@ -26,9 +27,21 @@ export function formatLink({ agent, session, url }: Link): string {
   return `byline:${agent}/${session}${url ? ` ${url}` : ""}`;
 }
 
-/** The links in a note, each once. */
-export function linksIn(note: string): Link[] {
-  return mergeNotes(note).split("\n").flatMap((line) => parseLink(line) ?? []);
+/**
+ * The links in a note, each once. Anyone who can push can write a note, so a link keeps its URL only
+ * when that is the one that `template`, the setting `byline.sessionUrl`, gives.
+ */
+export function linksIn(note: string, template?: string): Link[] {
+  return mergeNotes(note).split("\n").flatMap((line) => parseLink(line) ?? [])
+    .map(({ url, ...link }) =>
+      url && url === urlOf(template, link.session) ? { ...link, url } : link
+    );
+}
+
+/** A session's URL, if it is one that a note can hold: a single word with no credentials. */
+export function urlOf(template: string | undefined, id: string): string | undefined {
+  const url = template?.replaceAll("{id}", id);
+  return url && /^[!-~]{1,512}$/.test(url) && redact(url) === url ? url : undefined;
 }
 
 /**

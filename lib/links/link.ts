@@ -22,7 +22,7 @@ export async function linkNewCommit(repository: Repository): Promise<void> {
   const has = (name: string): boolean => !!stat(`${repository.gitDir}/${name}`);
   if (!stat(`${repository.commonDir}/byline/writes`)) return;
   if (["rebase-merge", "CHERRY_PICK_HEAD", "REVERT_HEAD"].some(has)) return;
-  const [changes, limits] = await Promise.all([changesOf("HEAD"), lookback(repository.root)]);
+  const [changes, limits] = await Promise.all([changesOf("HEAD"), lookback()]);
   const covered = coverage(changes);
   const writes = readWrites(repository, covered.keys(), windowOf(changes, limits));
   const links = matchWrites(changes.commit, covered, writes);
@@ -47,7 +47,7 @@ export async function linkCommit(
   }
   const [changes, limits, head] = await Promise.all([
     changesOf(commit),
-    lookback(repository.root),
+    lookback(),
     commitOf("HEAD"),
   ]);
   const [covered, window] = [coverage(changes), windowOf(changes, limits)];

@@ -18,10 +18,10 @@ export interface Lookback {
 const MINUTE = 60_000;
 
 /** `byline.minLookback` and `byline.maxLookback`, which are in minutes. */
-export async function lookback(cwd?: string): Promise<Lookback> {
+export async function lookback(): Promise<Lookback> {
   return {
-    min: MINUTE * await numberSetting("minLookback", 2 * 60, cwd),
-    max: MINUTE * await numberSetting("maxLookback", 24 * 60, cwd),
+    min: MINUTE * await numberSetting("minLookback", 2 * 60),
+    max: MINUTE * await numberSetting("maxLookback", 24 * 60),
   };
 }
 

@@ -1,7 +1,7 @@
 import { currentRepository, type Repository } from "../git/repository.ts";
 import type { Rewrite } from "../journal/rewrites.ts";
 import { mergeNotes } from "./format.ts";
-import { editLinkNotes, readLinkNotes } from "./store.ts";
+import { cwdFor, editLinkNotes, readLinkNotes } from "./store.ts";
 
 /**
  * Carries links from rewritten commits to their replacements, and tidies those notes. The old
@@ -11,7 +11,7 @@ export async function followRewrites(
   pairs: Rewrite[],
   repository: Repository = currentRepository(),
 ): Promise<void> {
-  const notes = await readLinkNotes(pairs.map(([old]) => old), repository.root);
+  const notes = await readLinkNotes(pairs.map(([old]) => old), cwdFor(repository));
   const carried = new Map<string, string[]>();
   for (const [old, replacement] of pairs) {
     const note = notes.get(old);

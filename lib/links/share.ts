@@ -24,13 +24,13 @@ export interface Remote {
 const ATTEMPTS = 12;
 
 /** Whether pushes from this repository take its links along. */
-export function isSharing(cwd?: string): Promise<boolean> {
-  return booleanSetting("shareNotes", false, cwd);
+export function isSharing(): Promise<boolean> {
+  return booleanSetting("shareNotes", false);
 }
 
 /** How long sharing with one remote may take, in milliseconds. */
-export async function shareBudget(): Promise<number> {
-  return 1000 * await numberSetting("shareTimeout", 10);
+export function shareBudget(): Promise<number> {
+  return numberSetting("share.budget", 10_000);
 }
 
 /** The names of the remotes. */

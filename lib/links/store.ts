@@ -1,18 +1,28 @@
 import { enterPhase } from "../base/budget.ts";
 import { stat } from "../base/files.ts";
-import { redact } from "../base/redact.ts";
-import { decode, fromByteString, toByteString } from "../base/text.ts";
+import { fromByteString, toByteString } from "../base/text.ts";
 import { gitConfig } from "../git/config.ts";
 import { readNotes, updateNotes } from "../git/notes.ts";
-import type { Repository } from "../git/repository.ts";
+import { currentRepository, type Repository } from "../git/repository.ts";
 import { git } from "../git/run.ts";
 import { record } from "../journal/append.ts";
 import type { Events } from "../journal/events.ts";
 import { setting } from "../session/settings.ts";
-import { formatLink, type Link, LINKS_REF, linksIn, mergeNotes, UNKNOWN_AGENT } from "./format.ts";
+import {
+  formatLink,
+  type Link,
+  LINKS_REF,
+  linksIn,
+  mergeNotes,
+  UNKNOWN_AGENT,
+  urlOf,
+} from "./format.ts";
 
 /** Where each remote's links are copied to: `<this>/<remote>/byline`. */
 export const COPIES = "refs/notes/remotes";
+
+/** Patterns for the refs that hold links: the repository's own, then each remote's copy. */
+export const LINK_REFS = [LINKS_REF, `${COPIES}/**/byline`];
 
 /** A link to add to a commit. */
 export interface NewLink extends Link {
@@ -25,18 +35,13 @@ export interface NewLink extends Link {
 /** A link that a command found, and whether the commit lacked it. */
 export type FoundLink = NewLink & { new: boolean };
 
-/** The refs that hold links here: the repository's own, then the copy of each remote's. */
-export async function linkRefs(cwd?: string): Promise<string[]> {
-  const args = ["for-each-ref", "--format=%(refname)", LINKS_REF, `${COPIES}/**/byline`];
-  return await git(args, { cwd }).lines();
-}
-
 /** The notes on some commits, or on all, each joined with the remotes' copies; as byte strings. */
 export async function readLinkNotes(
   commits?: string[],
   cwd?: string,
 ): Promise<Map<string, string>> {
-  const all = await Promise.all((await linkRefs(cwd)).map((r) => readNotes(r, commits, { cwd })));
+  const refs = await git(["for-each-ref", "--format=%(refname)", ...LINK_REFS], { cwd }).lines();
+  const all = await Promise.all(refs.map((ref) => readNotes(ref, commits, { cwd })));
   const joined = new Map<string, string>();
   for (const { notes } of all) {
     for (const [commit, { bytes }] of notes) {
@@ -47,24 +52,13 @@ export async function readLinkNotes(
   return joined;
 }
 
-/**
- * The links of some commits, or of all, fetched ones included. Anyone who can push can write a
- * note, so a link keeps its URL only when that is the one `byline.sessionUrl` gives.
- */
+/** The links of some commits, or of all, fetched ones included. */
 export async function readLinks(commits?: string[], cwd?: string): Promise<Map<string, Link[]>> {
   const [notes, template] = await Promise.all([
     readLinkNotes(commits, cwd),
     setting("sessionUrl", cwd),
   ]);
-  const parsed = new Map<string, Link[]>();
-  const parse = (note: string): Link[] =>
-    linksIn(decode(fromByteString(note))).map(({ url, ...link }) =>
-      url && url === urlOf(template, link.session) ? { ...link, url } : link
-    );
-  return new Map(Array.from(notes, ([commit, note]) => {
-    if (!parsed.has(note)) parsed.set(note, parse(note));
-    return [commit, parsed.get(note)!];
-  }));
+  return new Map(Array.from(notes, ([commit, note]) => [commit, linksIn(note, template)]));
 }
 
 /**
@@ -78,7 +72,7 @@ export async function addLinks(
   branch?: string,
 ): Promise<NewLink[]> {
   if (links.length === 0) return [];
-  const template = await setting("sessionUrl", repository.root);
+  const template = await setting("sessionUrl", cwdFor(repository));
   const groups = byCommit(links);
   const added = new Map<string, NewLink[]>();
   await editLinkNotes(repository, [...groups.keys()], "Link commits", (commit, note) => {
@@ -118,7 +112,7 @@ export async function addMissingLinks(
   },
 ): Promise<FoundLink[]> {
   const groups = byCommit(links);
-  const present = await readLinks([...groups.keys()], repository.root);
+  const present = await readLinks([...groups.keys()], cwdFor(repository));
   const missing = [...groups].flatMap(([id, own]) => notYetLinked(own, present.get(id) ?? []));
   const added = new Set(dryRun ? missing : await addLinks(repository, missing, reason, branch));
   return links.map((link) => ({ ...link, new: added.has(link) }));
@@ -159,7 +153,7 @@ export async function editLinkNotes(
       const note = toByteString(bytes);
       const edited = edit(commit, note);
       return edited === note ? undefined : fromByteString(edited);
-    }, { cwd: repository.root });
+    }, { cwd: cwdFor(repository) });
   } finally {
     marker.close();
   }
@@ -175,15 +169,15 @@ export function markLinked({ commonDir }: Repository): string {
   return path;
 }
 
-/** A session's URL, if it is one that a note can hold: a single word with no credentials. */
-function urlOf(template: string | undefined, id: string): string | undefined {
-  const url = template?.replaceAll("{id}", id);
-  return url && /^[!-~]{1,512}$/.test(url) && redact(url) === url ? url : undefined;
-}
-
 /** The URL of the remote that a branch tracks, or of `origin`, without its query. */
-async function remoteUrl({ root }: Repository, branch?: string): Promise<string | undefined> {
-  const config = await gitConfig(root);
+async function remoteUrl(repository: Repository, branch?: string): Promise<string | undefined> {
+  const config = await gitConfig(cwdFor(repository));
   const remote = config.get(`branch.${branch}.remote`) ?? "origin";
   return config.get(`remote.${remote}.url`)?.replace(/\?.*/s, "");
+}
+
+/** Where to run git for a repository: right here if it is this one, which `GIT_DIR` may be naming. */
+export function cwdFor({ root, gitDir }: Repository): string | undefined {
+  const isNamed = Deno.env.has("GIT_DIR") && currentRepository().gitDir === gitDir;
+  return isNamed || Deno.cwd() === root ? undefined : root;
 }

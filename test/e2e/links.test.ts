@@ -12,7 +12,7 @@ import {
 test.beforeEach(async ({ box, repo }) => {
   box.endSession();
   // The budget has a test of its own; the others must not depend on the machine's load.
-  await repo.git("config", "byline.linkTimeout", "100");
+  await repo.git("config", "byline.commit.budget", "100000");
 });
 
 describe("post-commit", () => {
@@ -102,7 +102,7 @@ describe("post-commit", () => {
   test("gives up silently when its time is spent, and status counts that", async ({ repo }) => {
     await agentWrites(repo, "s1", { a: "a\n" });
     await repo.git("add", "-A");
-    const env = { BYLINE_LINK_TIMEOUT: "0" };
+    const env = { BYLINE_COMMIT_BUDGET: "0" };
     expect(await repo.run(["git", "commit", "-qm", "Late"], { env })).toMatchObject({
       code: 0,
       stderr: "",

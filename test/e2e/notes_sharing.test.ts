@@ -64,7 +64,7 @@ test("5 clones pushing at once lose no link, and nothing is forced", async ({ bo
     await clone.commit(name);
     await addNote(clone, `byline:codex/${name}`);
     await clone.byline("notes", "share", "on");
-    return clone.with({ BYLINE_SHARE_TIMEOUT: "100" });
+    return clone.with({ BYLINE_SHARE_BUDGET: "100000" });
   }));
   await Promise.all(
     clones.map((clone, i) => clone.git("push", "-q", "origin", `main:${names[i]}`)),
@@ -100,7 +100,7 @@ test("a remote that hangs on notes is left at the deadline, and the code goes", 
   await addNote(repo, "byline:claude/s1");
   await repo.byline("notes", "share", "on");
   const { code, stderr } = await repo.run(["git", "push", "-q"], {
-    env: { BYLINE_SHARE_TIMEOUT: "1" },
+    env: { BYLINE_SHARE_BUDGET: "1000" },
   });
   remote.path.join("hang").removeSync();
   expect(stderr).toMatch(/^byline: cannot share links: ran out of its 1000 ms/);

@@ -27,7 +27,9 @@ test("mergeNotes loses no text, lists each link once, and adds nothing the secon
 });
 
 test("linksIn passes over what is no link", () => {
-  expect(linksIn("byline:a/../x\nbyline:/x\n byline:a/x\nbyline:a/x\x1b\nbyline:a/ok u later\r\n"))
+  expect(
+    linksIn("byline:a/../x\nbyline:/x\n byline:a/x\nbyline:a/x\x1b\nbyline:a/ok u later\r\n", "u"),
+  )
     .toEqual([{ agent: "a", session: "ok", url: "u" }]);
 });
 
