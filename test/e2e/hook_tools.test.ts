@@ -98,7 +98,7 @@ describe.each<Wiring>(["pinned", "backstop", "config"])("%s", (wiring) => {
     const before = await sharedHooks(box);
     await repo.stage(LEFTHOOK.files(LOGGING));
     const later = new Date(Date.now() + 5000);
-    repo.path.join("lefthook.yml").utimeSync(later, later);
+    Deno.utimeSync(`${repo.path}/lefthook.yml`, later, later);
     await expectBothToRun(box, repo);
     expect(await sharedHooks(box)).toBe(before);
   });
