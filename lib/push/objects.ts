@@ -46,5 +46,3 @@ export function someOf(names: string[]): string {
   const more = names.length > 5 ? ` and ${names.length - 5} more` : "";
   return names.slice(0, 5).join(", ") + more;
 }
-
-export { shallowCommits, short } from "../git/commits.ts";
