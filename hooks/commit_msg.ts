@@ -33,7 +33,7 @@ export default async function tagCommit(call: HookCall): Promise<void> {
       ? blankedMessage(message, cleanup)
       : undefined;
     if (result === undefined) {
-      const ids = [...await foldedSessions(call.repository.gitDir, amend), session.id];
+      const ids = [...await foldedSessions(call.repository.gitDir, amend, session.id), session.id];
       const link = linkPattern(await setting("sessionUrl"));
       // Attribution goes first, or a wrong session link would become a second session.
       result = tagMessage(await withAttribution(message, cleanup, call), ids, { ...cleanup, link });

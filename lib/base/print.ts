@@ -8,6 +8,11 @@ export function sendNoticesToStdout(): void {
   notices = Deno.stdout;
 }
 
+/** Whether this process's stderr is discarded, so that a child's must go to stdout. */
+export function noticesAreOnStdout(): boolean {
+  return notices === Deno.stdout;
+}
+
 /** Prints one line of a command's result. Pass text from commits or journals through `printable`. */
 export function print(line: string): void {
   writeAll(Deno.stdout, `${line}\n`);

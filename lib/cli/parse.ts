@@ -15,7 +15,7 @@ export function parse(command: Command, args: string[]): { operands: string[]; f
       operands = operands.concat(args.slice(at + 1));
       break;
     }
-    const [, name, attached] = /^(--[^=]+|-[^-])(?:=?(.+)|=)?$/s.exec(args[at]!) ?? [];
+    const [, name, attached] = /^(--[^=]+|-[^-])(?:=?((?<==).*|.+))?$/s.exec(args[at]!) ?? [];
     if (name === undefined) {
       operands.push(args[at]!);
       continue;

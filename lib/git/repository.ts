@@ -43,7 +43,8 @@ function discover(folder: string): Repository | undefined {
 
 function describe(root: string, gitDir: string, commonDir?: string): Repository | undefined {
   if (stat(gitDir)?.isFile) gitDir = follow(gitDir, "gitdir: ") ?? gitDir;
-  if (!stat(`${gitDir}/HEAD`)) return undefined;
+  // `git init` runs a hook before it has written HEAD, but then it names the folder itself.
+  if (!stat(gitDir === Deno.env.get("GIT_DIR") ? gitDir : `${gitDir}/HEAD`)) return undefined;
   return {
     root: Deno.realPathSync(root),
     gitDir: Deno.realPathSync(gitDir),

@@ -2,7 +2,8 @@
 // shell, so that it holds when the runtime does not start; one suite of tests binds the two.
 import { feed, stop } from "../base/budget.ts";
 import { ifPresent, stat } from "../base/files.ts";
-import { printToStderr } from "../base/print.ts";
+import { messageOf } from "../base/errors.ts";
+import { noticesAreOnStdout, printToStderr, say } from "../base/print.ts";
 import { gitConfig, parseBoolean } from "../git/config.ts";
 import { currentRepository } from "../git/repository.ts";
 import { inside } from "../base/paths.ts";
@@ -104,10 +105,15 @@ async function run(
     }).spawn();
   let child: Deno.ChildProcess;
   try {
-    child = start(program, args);
+    child = noticesAreOnStdout()
+      ? start("/bin/sh", ["-c", 'exec "$@" 2>&1', "sh", program, ...args])
+      : start(program, args);
   } catch (error) {
-    // Git gives a script with no `#!` line to sh.
-    if (!/os error 8\b/.test(`${error}`)) throw error;
+    // Git gives a script with no `#!` line to sh, and stops at any other hook that it cannot run.
+    if (!/os error 8\b/.test(`${error}`)) {
+      say(`cannot run '${program}': ${messageOf(error)}`);
+      return 1;
+    }
     child = start("/bin/sh", [program, ...args]);
   }
   const forward = (): void => stop(child);

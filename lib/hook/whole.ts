@@ -1,8 +1,8 @@
-import { messageOf } from "../base/errors.ts";
 import { nearest } from "../base/nearest.ts";
 import { basename, dirname } from "../base/paths.ts";
 import { say } from "../base/print.ts";
 import { gitConfig } from "../git/config.ts";
+import { failOpen } from "../journal/warn.ts";
 import { switchedOff } from "../session/settings.ts";
 import { hooksFolder, isReentry, runRepositoryHook } from "./chain.ts";
 import { FOLDERS, HOOK_NAMES } from "./names.ts";
@@ -21,20 +21,16 @@ export async function runWholeHook(
   }
   if (isReentry(name)) return 0;
   const input = await readInput(name);
-  const ownFolder = dirname(Deno.execPath());
-  try {
+  const code = await failOpen({ name }, `find the repository's ${name} hook`, async () => {
     const inEffect = hooksFolder((await gitConfig()).get("core.hooksPath"));
+    const ownFolder = dirname(Deno.execPath());
     if (basename(ownFolder) === FOLDERS.beside) {
-      if (inEffect === `${dirname(ownFolder)}/${FOLDERS.chain}`) return 0;
-    } else if (inEffect !== undefined || !Deno.env.has("GIT_EXEC_PATH")) {
-      // Otherwise git runs the repository's hooks itself, and this call comes from one of them.
-      const code = await runRepositoryHook(name, args, { input, except: inEffect });
-      if (code !== 0) return code;
+      return inEffect === `${dirname(ownFolder)}/${FOLDERS.chain}` ? "done elsewhere" : 0;
     }
-  } catch (error) {
-    // Git, too, stops when it cannot run a hook.
-    say(`cannot run the repository's ${name} hook: ${messageOf(error)}`);
-    return 1;
-  }
+    // With no hooks path, git runs the repository's hooks itself, and this call comes from one.
+    if (inEffect === undefined && Deno.env.has("GIT_EXEC_PATH")) return 0;
+    return await runRepositoryHook(name, args, { input, except: inEffect });
+  });
+  if (code) return code === "done elsewhere" ? 0 : code;
   return load && !switchedOff() && await doWork(name, args, input, load) ? 1 : 0;
 }

@@ -1,26 +1,27 @@
 // One contract for both ways of chaining: the shell launcher, and the executable as the hook.
-import { describe, EXECUTABLE, expect, SESSION, test as base } from "../support/fixtures.ts";
+import { describe, expect, SESSION, test as base } from "../support/fixtures.ts";
 import { HOOK_NAMES } from "../../lib/hook/names.ts";
 import type { Repo } from "../support/sandbox.ts";
 
 describe.for(["sh", "none"])("with --launcher %s", (launcher) => {
+  let prefix: string;
   const test = base.extend<{ repo: Repo }>({
     repo: async ({ box }, use) => {
       const repo = await box.init("repo");
       await repo.commit("Start", { "README.md": "start\n" });
-      await box.install("--launcher", launcher);
+      prefix = await box.useSharedInstall(launcher);
       box.startSession();
       await use(repo);
     },
   });
 
-  test("every hook gets its arguments and input, and its exit code stands", async ({ box, repo }) => {
+  test("every hook gets its arguments and input, and its exit code stands", async ({ repo }) => {
     for (const name of HOOK_NAMES) {
       repo.hook(name, `printf '[%s]' "$0" "$@"; cat; exit 7`);
-      const result = await repo.run([`${box.prefix}/hooks/${name}`, "a b", ""], {
+      const result = await repo.run([`${prefix}/hooks/${name}`, "a b", ""], {
         input: "x\n\n\n",
       });
-      const input = launcher === "sh" && /msg$|post-commit/.test(name) ? "" : "x\n\n\n";
+      const input = launcher === "sh" && /msg$/.test(name) ? "" : "x\n\n\n";
       expect(result).toMatchObject({ code: 7, stdout: `[.git/hooks/${name}][a b][]${input}` });
     }
   });
@@ -28,7 +29,7 @@ describe.for(["sh", "none"])("with --launcher %s", (launcher) => {
   test("hooks see what they would without byline", async ({ box, repo, remote }) => {
     for (const name of ["pre-commit", "prepare-commit-msg", "post-rewrite", "pre-push"]) {
       const skipped =
-        "_|SHLVL|GIT_CONFIG_(SYSTEM|NOSYSTEM)|BYLINE_CHAINED|DENO_DIR|DENO_NO_UPDATE_CHECK";
+        "_|SHLVL|GIT_CONFIG_(SYSTEM|NOSYSTEM)|BYLINE_(CHAINED|HOOKS)|DENO_DIR|DENO_NO_UPDATE_CHECK";
       repo.hook(name, `{ echo "$0" "$@"; env | sort | grep -Ev '^(${skipped})='; cat; } >>../seen`);
     }
     const story = `export GIT_AUTHOR_DATE='2000000000 +0000' GIT_COMMITTER_DATE='2000000000 +0000'
@@ -38,12 +39,13 @@ Agent-Session: ${SESSION}' --allow-empty; git commit -q --amend --allow-empty --
       git push -q origin main main:other; git reset -q HEAD~; cat ../seen; rm ../seen`;
     const hooked = await repo.sh(story);
     await remote.sh("git branch -qD other; git update-ref refs/heads/main main~");
-    await box.must([
-      EXECUTABLE,
-      "uninstall",
-      "--scope",
-      await box.hasGit(32) ? "system" : "global",
-    ]);
+    await box.git(
+      "config",
+      await box.hasGit(32) ? "--system" : "--global",
+      "--unset",
+      "core.hooksPath",
+    );
+    repo.env.BYLINE_HOOKS = "0";
     expect(hooked).toBe(await repo.sh(story));
     expect(hooked).toMatch(/^refs\/heads\/main \w+ refs\/heads\/other 0+$/m);
   });
@@ -63,7 +65,7 @@ Agent-Session: ${SESSION}' --allow-empty; git commit -q --amend --allow-empty --
   test("a hook that never reads 1,500 refs passes", async ({ box, repo }) => {
     repo.hook("post-rewrite", "exit 0");
     const input = `${"a".repeat(40)} ${"b".repeat(40)}\n`.repeat(1500);
-    expect(await repo.run([`${box.prefix}/hooks/post-rewrite`, "rebase"], { input }))
+    expect(await repo.run([`${prefix}/hooks/post-rewrite`, "rebase"], { input }))
       .toMatchObject({ code: 0, stderr: "" });
     expect(box.read(`artifacts/_provenance/${SESSION}.log`)!.split("\n")).toHaveLength(1501);
   });
@@ -126,7 +128,7 @@ Agent-Session: ${SESSION}' --allow-empty; git commit -q --amend --allow-empty --
       `printf '#!/bin/sh\\nPATH=$PATH:/x "$(git rev-parse --git-path hooks)/%s" "$@"' $NAME >.git/hooks/$NAME; chmod +x .git/hooks/$NAME`,
     ],
   ])("the work runs once when the repository's hook %s", async ([, setUp], { box, repo }) => {
-    await repo.sh(setUp, { env: { OURS: `${box.prefix}/hooks`, NAME: "post-rewrite" } });
+    await repo.sh(setUp, { env: { OURS: `${prefix}/hooks`, NAME: "post-rewrite" } });
     await repo.git("commit", "--amend", "-m", "New");
     expect(box.read(`artifacts/_provenance/${SESSION}.log`)!.match(/\tamend\t/g)).toHaveLength(1);
   });
@@ -164,7 +166,7 @@ Agent-Session: ${SESSION}' --allow-empty; git commit -q --amend --allow-empty --
         `trap 'echo ended >../state; exit 1' TERM; echo up >../state; while :; do sleep 0.05; done`,
       );
       await repo.sh(
-        `"${box.prefix}/hooks/${name}" x & until grep -qs up ../state; do sleep 0.02; done
+        `"${prefix}/hooks/${name}" x & until grep -qs up ../state; do sleep 0.02; done
       kill $!; for i in $(seq 500); do grep -q ended ../state && break; sleep 0.02; done`,
       );
       expect(box.read("state")).toBe("ended\n");
@@ -190,17 +192,17 @@ Agent-Session: ${SESSION}' --allow-empty; git commit -q --amend --allow-empty --
     for (const name of ["pre-commit", "post-rewrite"]) {
       repo.write(`.own/${name}`, `#!/bin/sh\necho ${name} >>../ran`, 0o755);
     }
-    await repo.sh(`${setUp}; . "${box.prefix}/env.sh"; . "${box.prefix}/env.sh"
+    await repo.sh(`${setUp}; . "${prefix}/env.sh"; . "${prefix}/env.sh"
       test $GIT_CONFIG_COUNT = 1; git commit --amend -m New`);
     expect(box.read("ran")).toBe("pre-commit\npost-rewrite\n");
     expect(await repo.sessionsOf()).toEqual([SESSION]);
     expect(box.read(`artifacts/_provenance/${SESSION}.log`)!.match(/\tamend\t/g)).toHaveLength(1);
   });
 
-  test("a shadowed /dev/null means no hook", async ({ box, repo }) => {
+  test("a shadowed /dev/null means no hook", async ({ repo }) => {
     repo.hook("pre-commit", "exit 1");
     await repo.sh(
-      `git config core.hooksPath /dev/null; . "${box.prefix}/env.sh"; git commit --amend -m New`,
+      `git config core.hooksPath /dev/null; . "${prefix}/env.sh"; git commit --amend -m New`,
     );
     expect(await repo.sessionsOf()).toEqual([SESSION]);
   });

@@ -10,6 +10,7 @@ describe("when the runtime", () => {
   ])(
     "%s, git goes on, the hook runs once and one line says so",
     async ([, script], { box, repo, remote }) => {
+      await box.install();
       box.prefix.join("bin/byline").removeSync();
       if (script) box.write("opt/byline/bin/byline", script, 0o755);
       repo.hook("prepare-commit-msg", "echo ran >>../ran");
@@ -49,6 +50,7 @@ describe("when the runtime", () => {
 test("tagging needs nothing on PATH but git, and no shell option stops it", async ({ box, repo }) => {
   const git = await box.sh("command -v git");
   const bash = await box.sh("command -v bash");
+  const hooks = await box.git("config", "core.hooksPath");
   repo.hook("prepare-commit-msg", "exit 0");
   expect(await repo.run([git, ...COMMIT.slice(1)], { env: { PATH: "/none" } }))
     .toMatchObject({ code: 0, stderr: "" });
@@ -58,7 +60,7 @@ test("tagging needs nothing on PATH but git, and no shell option stops it", asyn
   const hook = [
     bash,
     "--posix",
-    `${box.prefix}/hooks/prepare-commit-msg`,
+    `${hooks}/prepare-commit-msg`,
     repo.write("message", "S\n"),
   ];
   expect(await repo.run(hook, { env })).toMatchObject({ code: 0, stderr: "" });

@@ -32,6 +32,7 @@ test("clean picks are left alone when the author's date is exported", async ({ r
 
 test("a rebase starts no runtime for a clean pick", async ({ box, repo }) => {
   await diverge(repo);
+  await box.install();
   box.prefix.join("bin/byline").removeSync();
   const { stderr } = await repo.run(["git", "rebase", "-q", "main"]);
   expect(stderr.match(/\S+ went on without byline/g)).toEqual([

@@ -22,7 +22,7 @@ export const test = base.extend<Fixtures>({
   repo: async ({ box }, use) => {
     const repo = await box.init("repo");
     await repo.commit("Start", { "README.md": "start\n" });
-    await box.install();
+    await box.useSharedInstall();
     box.startSession();
     await use(repo);
   },

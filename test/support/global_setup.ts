@@ -4,7 +4,7 @@ import { PERMISSIONS } from "../../scripts/compile.ts";
 const dist = $.path(import.meta.dirname!).join("../../dist").resolve();
 
 /** Writes a script that stands in for the executable, running the bundle on the current Deno. */
-export default function writeBundleRunner() {
+function writeBundleRunner() {
   const folder = dist.join("on-current-deno");
   folder.ensureDirSync();
   folder.join("main.js").writeTextSync(`
@@ -19,4 +19,10 @@ export default function writeBundleRunner() {
       `exec '${Deno.execPath()}' run ${flags.join(" ")} '${folder}/main.js' "$0" "$@"\n`,
     { mode: 0o755 },
   );
+}
+
+export default function setUp() {
+  writeBundleRunner();
+  const isShared = "-maxdepth 2 -name 'byline-installed-*' -prune";
+  return () => $`sh -c ${`find . ${isShared} -exec chmod -R u+w {} + -exec rm -r {} +`}`.cwd(dist);
 }

@@ -154,6 +154,28 @@ export class Sandbox extends Place {
     return await this.must([EXECUTABLE, "install", "--prefix", `${this.prefix}`, ...flags]);
   }
 
+  /**
+   * Wires git to an installation that all tests share, and that none may change: a hundred
+   * megabytes for each test would double the suite's time. `install` makes a private one.
+   */
+  async useSharedInstall(launcher = "sh") {
+    const prefix = `${EXECUTABLE}-installed-${launcher}-${
+      Deno.statSync(EXECUTABLE).mtime!.getTime()
+    }`;
+    using lock = await Deno.open(`${prefix}.lock`, { create: true, append: true });
+    await lock.lock(true);
+    const config = $.path(`${prefix}.gitconfig`);
+    if (!config.existsSync()) {
+      await using box = new Sandbox();
+      box.write("home/.gitconfig", "");
+      await box.install("--scope", "global", "--prefix", prefix, "--launcher", launcher);
+      config.writeTextSync(box.read("home/.gitconfig")!);
+    }
+    const file = await this.hasGit(32) ? "gitconfig" : "home/.gitconfig";
+    this.write(file, this.read(file) + config.readTextSync());
+    return prefix;
+  }
+
   /** Writes the session file as a launcher would, a minute ago. */
   startSession(id = SESSION) {
     const started = new Date(Date.now() - 60_000);
