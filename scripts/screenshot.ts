@@ -11,7 +11,7 @@ try {
   const page = await browser.newPage({ viewport: { width: 1270, height: 950 } });
   await page.goto(`file://${folder}/report.html`);
   await page.selectOption("#order", "Most denials");
-  await page.locator("#sessions button").nth(1).dispatchEvent("click");
+  await page.locator("#sessions button").first().dispatchEvent("click");
   await page.waitForSelector(".event.denial");
   // The scratch folder's name would differ in every picture.
   await page.evaluate(`scrollTo(0, 0);

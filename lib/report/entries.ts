@@ -86,11 +86,15 @@ function whose(record: JournalRecord): string {
 function push(record: Of<"push">, artifacts: string): Entry {
   const { kind, capture } = record;
   const command = `byline restore ${shellQuote(`${artifacts}/pushes/${capture}`)}`;
-  const tagged = list(record.commits)?.length;
+  const tagged = list(record.commits) ?? [];
+  const ids = tagged.slice(0, 5).map((commit) => `${commit}`.slice(0, 12));
   return {
     kind: "push",
     title: `${PUSH_VERBS[kind]} ${record.ref}`,
-    note: tagged ? `${plural(tagged, "commit")} to ${record.remote}` : record.remote,
+    code: ids.join(" ") + (tagged.length > ids.length ? " …" : "") || undefined,
+    note: tagged.length > 0
+      ? `${plural(tagged.length, "commit")} to ${record.remote}`
+      : record.remote,
     restore: capture === undefined ? undefined : {
       ...(kind !== "delete" && { "What was pushed": command }),
       ...((kind === "force" || kind === "delete") &&

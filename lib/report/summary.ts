@@ -5,7 +5,7 @@ import type { JournalRecord } from "../journal/events.ts";
 import { readLines } from "../journal/read.ts";
 import { entriesOf, type Entry, list } from "./entries.ts";
 
-/** How many timeline entries there are of each kind. */
+/** How many timeline entries there are of each kind; but `commit` counts distinct commits. */
 export type Counts = Partial<Record<Entry["kind"], number>>;
 
 /** One row of the page's list of sessions. */
@@ -42,6 +42,7 @@ export function summarise(id: string, artifacts: string, emit: (entry: Entry) =>
   const counts: Counts = {};
   const [agents, models, repositories] = [new Values(), new Values(), new Values()];
   const [meta, commits, words] = [new Values(), new Values(), new Values()];
+  const written = new Set<string>();
   const chain = new ChainCheck(id);
   const add = (entry: Entry): void => {
     counts[entry.kind] = (counts[entry.kind] ?? 0) + 1;
@@ -59,6 +60,9 @@ export function summarise(id: string, artifacts: string, emit: (entry: Entry) =>
     repositories.keep(record.repository);
     words.keep(record["vcs.repository.url.full"], record["agent.session.id"]);
     collect(record, meta, commits, words);
+    // Without an agent's hooks, a session's commits reach the journal only when they are pushed.
+    if (record.event === "commit") written.add(record["vcs.ref.head.revision"]);
+    if (record.event === "push") list(record.commits)?.forEach((commit) => written.add(commit));
     for (const entry of entriesOf(record, artifacts)) {
       entry.time = time;
       entry.files?.forEach((file) => words.keep(file));
@@ -74,7 +78,7 @@ export function summarise(id: string, artifacts: string, emit: (entry: Entry) =>
     artifacts,
     ...(start <= end && { start, end }),
     events,
-    counts,
+    counts: { ...counts, commit: written.size },
     agents: [...agents],
     models: [...models],
     repositories: [...repositories],

@@ -81,7 +81,7 @@ test("a proposed policy changes nothing until a person sets it", async ({ box })
     .toContainEqual({ key: "agent.deny", value: ["halt"], origin: "organisation", locked: false });
 });
 
-test("hook_status sees git's hooks go and an agent's come", async ({ box, repo }) => {
+test("hook_status sees git's hooks go and an agent's that lead nowhere", async ({ box, repo }) => {
   await using mcp = await connect(repo);
   expect(await mcp.json("hook_status")).toMatchObject({
     session: SESSION,
@@ -92,7 +92,14 @@ test("hook_status sees git's hooks go and an agent's come", async ({ box, repo }
   await repo.must([EXECUTABLE, "uninstall", "--prefix", `${box.prefix}`, "--scope", scope]);
   await repo.must([EXECUTABLE, "agents", "install", "--claude"]);
   expect(await mcp.json("hook_status"))
-    .toMatchObject({ git: { active: false }, agents: [{ agent: "claude", state: "installed" }] });
+    .toMatchObject({
+      git: { active: false },
+      agents: [{
+        agent: "claude",
+        state: "broken",
+        problem: expect.stringContaining("not on PATH"),
+      }],
+    });
 });
 
 test("piped requests are all answered, past a line that is no message", async ({ box }) => {

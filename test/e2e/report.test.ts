@@ -143,7 +143,9 @@ test("the restore commands run as shown", async ({ box, repo, remote, open }) =>
   await repo.git("push", "-q", "--force", "origin", "HEAD:refs/heads/work");
   await box.sh(`mv artifacts "it's uploaded"`);
   box.endSession();
-  const commands = await tab(await open(["it's uploaded"], `#${SESSION}`), "Restore", "code");
+  const page = await open(["it's uploaded"], `#${SESSION}`);
+  expect(await texts(page, "#sessions .badge")).toEqual(["2 commits", "2 pushes"]);
+  const commands = await tab(page, "Restore", "code");
   expect(commands).toHaveLength(3);
 
   const clone = (await box.clone(remote, "clone", "--single-branch"))
