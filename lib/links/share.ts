@@ -40,6 +40,13 @@ export function remoteNames(config: Config): string[] {
   ];
 }
 
+/** Whether a remote has the refspec for links. It is known by its source, which survives a rename. */
+export function fetchesLinks(config: Config, remote: string): boolean {
+  return config.all(`remote.${remote}.fetch`).some(({ value }) =>
+    value.startsWith(`+${LINKS_REF}*:`)
+  );
+}
+
 /** Turns sharing on or off: the setting that `pre-push` reads, and a refspec for each remote. */
 export async function setSharing(repository: Repository, on: boolean): Promise<string[]> {
   const config = await gitConfig();
@@ -47,8 +54,7 @@ export async function setSharing(repository: Repository, on: boolean): Promise<s
   const remotes = remoteNames(config);
   for (const name of remotes) {
     const key = `remote.${name}.fetch`;
-    // `git remote rename` leaves the old name in a refspec, so ours are known by their source.
-    if (config.all(key).some(({ value }) => value.startsWith(`+${LINKS_REF}*:`))) {
+    if (fetchesLinks(config, name)) {
       await git(["config", "--local", "--unset-all", key, `^\\+${LINKS_REF}\\*:`]).bytes();
     }
     if (on) await git(["config", "--local", "--add", key, refspecOf(name)]).bytes();

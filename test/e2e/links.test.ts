@@ -244,3 +244,12 @@ test("a note's URL is shown only when it is the one that byline.sessionUrl gives
   const [{ sessions }] = await json(repo, "notes");
   expect(sessions.map(({ url }) => url)).toEqual(["https://runs.example.com/s1", undefined]);
 });
+
+test("status shows the wiring, and fails on a broken install", async ({ box, repo }) => {
+  expect(await json(repo, "status")).toMatchObject({ installed: true, overruns: { count: 0 } });
+  box.prefix.join("hooks/post-commit").removeSync();
+  expect(await repo.byline("status")).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/^fail\tfiles\t.*missing: hooks\/post-commit\n\t\tfix: run /m),
+  });
+});

@@ -35,7 +35,7 @@ async function find(name: string): Promise<CommitStory | view.SessionStory> {
   const lost = isHash ? await storyOfLost(name.toLowerCase()) : undefined;
   if (lost) return lost;
   const story = isSessionId(name) ? await view.sessionStory(view.fullId(name) ?? name) : undefined;
-  if (story && story.timeline.length + story.commits.length > 0) return story;
+  if (story && (view.isRecorded(story.session) || story.commits[0])) return story;
   currentRepository();
   throw new UserError(
     `'${name}' is no commit or session in this repository or in ${artifactsFolder()}`,
