@@ -2,7 +2,7 @@
 import $ from "dax";
 
 const CACHE = $.path(import.meta.dirname!).join("../.tools/bases").resolve();
-const PACKAGES = ["git", "busybox"];
+const PACKAGES = ["git", "busybox", "passwd"];
 
 /** Pulls an image and says whether that worked. `PULL=0` asks no registry. */
 export async function pull(image: string): Promise<boolean> {

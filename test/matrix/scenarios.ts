@@ -72,6 +72,8 @@ export function scenarios(test: LegTest, leg: Leg) {
     await repo.commit("Change");
     await repo.git("branch", "größe");
     await repo.must(["perl", "-e", 'exec "git", "branch", "latin-\\xe9"']);
+    // The remote's `update` hook would get that name as an argument, which Deno 1 cannot take.
+    await repo.at("../remote.git").git("config", "core.hooksPath", "/dev/null");
     await repo.put({ ".git/hooks/pre-push": recordingHook(leg) });
     await repo.unhooked.with({ RAN: ".git/expected" })
       .git("-c", "core.hooksPath=.git/hooks", "push", "--dry-run", "--all", "origin");
