@@ -68,12 +68,14 @@ export function fullId(part: string): string | undefined {
 /** Gathers a session's journal, its rewrites and its commits. */
 export async function sessionStory(session: string): Promise<SessionStory> {
   const timeline: Moment[] = [];
+  // A session that ran elsewhere, or only under git's hooks, has no journal here, which is no damage.
+  const hasJournal = stat(journalPath(session)) !== undefined;
   const iso = (time?: number): string | undefined =>
     time ? new Date(time).toISOString() : undefined;
   const { agents, models, repositories, meta, start, end } = summarise(
     session,
     artifactsFolder(),
-    (entry) => timeline.push({ ...entry, time: iso(entry.time) }),
+    (entry) => hasJournal && timeline.push({ ...entry, time: iso(entry.time) }),
   );
   const rewrites = Array.from(readRewrites(session), (step): Moment => {
     const code = `${short(step.old)} -> ${short(step.new)}`;

@@ -159,7 +159,10 @@ describe("show", () => {
     expect((await repo.byline("show", "s1")).stdout).toMatch(
       /denial\t.*no-force: git push -f\n.*gap\t.*hooks were off/,
     );
-    expect((await json(repo, "show", "s2")).commits).toMatchObject([{ subject: "Elsewhere" }]);
+    expect(await json(repo, "show", "s2")).toMatchObject({
+      timeline: [],
+      commits: [{ subject: "Elsewhere" }],
+    });
   });
 });
 

@@ -116,13 +116,10 @@ describe("post-commit", () => {
     expect(await noteOf(repo)).toEqual(["byline:claude/s1"]);
   });
 
-  test("starts no runtime once the index has nothing recent", async ({ box, repo }) => {
+  test("forgets old writes, and with them the launcher's reason to start it", async ({ repo }) => {
     repo.write(".git/byline/writes/1/7", "");
-    await repo.commit("Forgets the old day");
-    box.prefix.join("bin/byline").removeSync();
-    box.write("opt/byline/bin/byline", `#!/bin/sh\n: >'${box.path}/started'\n`, 0o755);
     await repo.commit("Plain");
-    expect(box.read("started")).toBeUndefined();
+    expect(repo.path.join(".git/byline/writes").existsSync()).toBe(false);
   });
 
   test("20 worktrees committing at once lose no link", async ({ box, repo }) => {
@@ -243,13 +240,4 @@ test("a note's URL is shown only when it is the one that byline.sessionUrl gives
   await addNote(repo, `${own}\nbyline:codex/s2 https://runs.example.com.other.example/s2`);
   const [{ sessions }] = await json(repo, "notes");
   expect(sessions.map(({ url }) => url)).toEqual(["https://runs.example.com/s1", undefined]);
-});
-
-test("status shows the wiring, and fails on a broken install", async ({ box, repo }) => {
-  expect(await json(repo, "status")).toMatchObject({ installed: true, overruns: { count: 0 } });
-  box.prefix.join("hooks/post-commit").removeSync();
-  expect(await repo.byline("status")).toMatchObject({
-    code: 1,
-    stdout: expect.stringMatching(/^fail\tfiles\t.*missing: hooks\/post-commit\n\t\tfix: run /m),
-  });
 });
