@@ -44,12 +44,12 @@ export const windsurf: Adapter = {
     const either = (newer: string, older: string): string =>
       wiring.read(newer) === undefined ? older : newer;
     const hooks = {
-      project: either(".devin/hooks.json", ".windsurf/hooks.json"),
-      user: "~/.codeium/windsurf/hooks.json",
-      system: either("/etc/devin/hooks.json", "/etc/windsurf/hooks.json"),
+      project: () => either(".devin/hooks.json", ".windsurf/hooks.json"),
+      user: () => "~/.codeium/windsurf/hooks.json",
+      system: () => either("/etc/devin/hooks.json", "/etc/windsurf/hooks.json"),
     };
     const entries = hookEntries(protocol.events, (event) => ({ command: wiring.command(event) }));
     const servers = scope === "user" ? "~/.codeium/windsurf/mcp_config.json" : undefined;
-    return [...hooksFile(hooks[scope], entries), ...mcpFile(servers, mcpServer(wiring))];
+    return [...hooksFile(hooks[scope](), entries), ...mcpFile(servers, mcpServer(wiring))];
   },
 };

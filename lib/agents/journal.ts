@@ -5,6 +5,7 @@ import { realPath } from "../base/real_path.ts";
 import type { Repository } from "../git/repository.ts";
 import { promptsOnFile, record } from "../journal/append.ts";
 import type { Context, JournalEvent } from "../journal/events.ts";
+import { mayWrite } from "../shell/may_write.ts";
 import { type AgentCall, shellCommands } from "./call.ts";
 
 /** The fields that say whose event this is. */
@@ -53,6 +54,7 @@ async function filesWritten({ event }: AgentCall): Promise<string[]> {
     action.kind === "write" && !event.failed ? action.paths.map((p) => resolve(event.cwd, p)) : []
   );
   for (const { command, cwd } of shellCommands(event)) {
+    if (!mayWrite(command)) continue;
     const { writtenFiles } = await import("../shell/writes.ts");
     files = files.concat(await writtenFiles(command, cwd));
   }

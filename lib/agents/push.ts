@@ -34,7 +34,7 @@ export async function beforePushes(
   for (const [at, push] of gitCalls.entries()) {
     if (push.command !== "push") continue;
     const blind = blindSpot(push, gitCalls.slice(0, at));
-    const isSeen = !hooksOff && await runsPrePush(push);
+    const isSeen = await runsPrePush(push, hooksOff);
     // The same line may yet mend what is wrong now, and `pre-push` judges what it really sends.
     if (blind && isSeen) continue;
     const denial = blind

@@ -42,7 +42,8 @@ export class Site {
   /** An install by this executable. A project's files are shared, so they name no path. */
   setup(scope: Scope, optIns: string[] = []): Setup {
     const self = Deno.execPath();
-    const absolute = `/${inside(this.root, self) ?? self.slice(1)}`;
+    const inRoot = scope === "system" && inside(this.root, self);
+    const absolute = inRoot ? `/${inRoot}` : self;
     const read = (path: string): string | undefined => readText(this.locate(path));
     return { scope, program: scope === "project" ? "byline" : absolute, optIns, read };
   }

@@ -1,14 +1,21 @@
 import { beforeAll } from "vitest";
-import { describe, expect, SESSION, test } from "../support/fixtures.ts";
+import { describe, EXECUTABLE, expect, SESSION, test } from "../support/fixtures.ts";
 import { CLIENTS } from "./clients.ts";
 import { configure, drive, installClient } from "./drive.ts";
 
 // Where there is a system scope it is the one under test, since agent images use it. Claude Code
 // has both, since only the user's registers the MCP server, and so gets every event twice.
+// Gemini CLI reads system settings only when root owns every folder above them.
 const AGENTS = [
   { name: "claude", scopes: ["system", "user"], tags: true, model: true, sendsBack: true },
   { name: "codex", scopes: ["system"], tags: true, model: true, sendsBack: true },
-  { name: "gemini", scopes: ["system"], tags: false, model: true, sendsBack: true },
+  {
+    name: "gemini",
+    scopes: [Deno.uid() === 0 ? "system" : "user"],
+    tags: false,
+    model: true,
+    sendsBack: true,
+  },
   { name: "copilot", scopes: ["user"], tags: true, model: false, sendsBack: true },
   { name: "opencode", scopes: ["system"], tags: true, model: true, sendsBack: false },
   { name: "cline", scopes: ["user"], tags: false, model: false, sendsBack: false },
@@ -27,7 +34,7 @@ async function wire(name, box, repo, scopes, ...flags) {
   for (const scope of scopes) {
     const where = ["--scope", scope, "--root", `${box.path}`];
     await repo.must([
-      `${box.prefix}/bin/byline`,
+      EXECUTABLE,
       "agents",
       "install",
       `--${name}`,
@@ -118,7 +125,9 @@ describe.each(AGENTS)("$name", ({ name, scopes, tags, model, sendsBack }) => {
     repo.write("private/note.txt", "left behind\n");
     await wire(name, box, repo, scopes);
     const requests = await run(name, box, repo, []);
-    expect(requests.map((text) => count(text, "does not pass the guard"))).toEqual([0, 1]);
+    expect(requests.map((text) => text.includes("does not pass the guard"))).toEqual([false, true]);
+    // Once at the stop that was sent back, and once at the stop that was let pass.
+    expect(events(box.journal(), "guard")).toHaveLength(2);
   });
 });
 

@@ -26,6 +26,8 @@ const claude: Client = {
   package: "@anthropic-ai/claude-code@2.1.358",
   model: "claude-sonnet-4-5",
   commands: (modules) => [[
+    // It does not skip its permission prompts for root.
+    ...["unshare", "--user", "--map-user=1000", "--map-group=1000"],
     `${modules}/@anthropic-ai/claude-code-linux-${ARCH}/claude`,
     ...["-p", PROMPT, "--model", claude.model, "--permission-mode", "bypassPermissions"],
   ]],

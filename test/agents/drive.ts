@@ -31,8 +31,9 @@ export function configure(name: Name, box: Sandbox, repo: Repo) {
 export async function drive(name: Name, box: Sandbox, repo: Repo, script: ToolCall[]) {
   const { commands, env, lingerMs = 0 } = CLIENTS[name];
   const { node, modules } = await installClient(name);
-  box.write("etc/passwd", `agent:x:1000:1000::${box.env.HOME}:/bin/bash\n`);
-  box.write("etc/group", "agent:x:1000:\n");
+  const home = `${box.env.HOME}:/bin/bash`;
+  box.write("etc/passwd", `root:x:0:0::${home}\nagent:x:1000:1000::${home}\n`);
+  box.write("etc/group", "root:x:0:\nagent:x:1000:\n");
   box.write("etc/hosts", "127.0.0.1 localhost\n");
   box.path.join("etc/ssl/certs").ensureDirSync();
   const isolate = ["--map-root-user", "--net", "--mount", "--pid", "--kill-child", "--mount-proc"];

@@ -1,4 +1,4 @@
-// The first process in the namespaces: serves the model, runs the client as an ordinary user, and
+// The first process in the namespaces: serves the model, runs the client, and
 // prints what happened as JSON. When it ends, so does everything that the client left running.
 import { print } from "../../lib/base/print.ts";
 import { decode } from "../../lib/base/text.ts";
@@ -9,9 +9,8 @@ const { requests } = serveModel(script, port);
 
 let result = { code: 0, output: "" };
 for (const command of commands) {
-  const args = ["--user", "--map-user=1000", "--map-group=1000", "timeout", "200", ...command];
-  const { code, stdout, stderr } = await new Deno.Command("unshare", { args, stdin: "null" })
-    .output();
+  const options = { args: ["200", ...command], stdin: "null" } as const;
+  const { code, stdout, stderr } = await new Deno.Command("timeout", options).output();
   result = { code, output: decode(stdout) + decode(stderr) };
   if (code !== 0) break;
 }

@@ -7,12 +7,18 @@ const events = (box, kind, id?) => box.journal(id).filter(({ event }) => event =
 const note = async (repo, rev = "HEAD") =>
   (await repo.run(["git", "notes", "--ref=byline", "show", rev])).stdout;
 
+const HOOKS_OFF = {
+  GIT_CONFIG_COUNT: "1",
+  GIT_CONFIG_KEY_0: "core.hooksPath",
+  GIT_CONFIG_VALUE_0: "",
+  GIT_CONFIG_NOSYSTEM: "1",
+};
+
 /** Runs a command as Gemini CLI does: between its two events, with git's hooks off. */
 async function geminiRuns(repo, command) {
   const { reply } = await replay(repo, "gemini/BeforeTool", running(command));
   if (reply) return reply;
-  const env = { GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "core.hooksPath", GIT_CONFIG_VALUE_0: "" };
-  await repo.sh(command, { env: { ...env, GIT_CONFIG_NOSYSTEM: "1" } });
+  await repo.sh(command, { env: HOOKS_OFF });
   expect(await replay(repo, "gemini/AfterTool", running(command))).toEqual(SILENT);
 }
 
@@ -283,6 +289,15 @@ describe("replies", () => {
     expect(events(box, "push")).toMatchObject([{
       "vcs.ref.head.revision": await remote.rev("main"),
     }]);
+  });
+
+  test("the opt-in rewrite brings back byline's git hooks, and not the repository's", async ({ box, repo }) => {
+    box.endSession();
+    repo.hook("pre-commit", "exit 1");
+    const commit = running("git commit -q --allow-empty -m Work");
+    const { reply } = await replay(repo, "gemini/BeforeTool", commit, "--restore-git-hooks");
+    await repo.sh(reply.hookSpecificOutput.tool_input.command, { env: HOOKS_OFF });
+    expect(await repo.sessionsOf()).toEqual([recorded("gemini/BeforeTool").session_id]);
   });
 
   test("with git's hooks on, the capture is left to them", async ({ box, repo, remote }) => {

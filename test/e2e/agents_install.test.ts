@@ -52,7 +52,7 @@ test("with no agent named, it installs for those it finds", async ({ box }) => {
   repo.write("CLAUDE.md", "");
   box.write("bin/codex", "", 0o755);
   await repo.byline("agents", "install");
-  expect((await status(repo, box)).map(({ agent }) => agent)).toEqual(["claude", "codex"]);
+  expect((await status(repo, box)).map(({ agent }) => agent)).toEqual(["codex", "claude"]);
 });
 
 test("a file that cannot be read is left alone with the cause, and the rest are done", async ({ box }) => {
@@ -133,7 +133,8 @@ test("pr commits on a branch without touching the work tree, once", async ({ box
   await repo.stage({ ".claude/settings.json": "staged" });
   const before = [await snapshot(repo), await repo.git("status", "--porcelain", "--branch")];
 
-  const pr = async () => JSON.parse((await repo.byline("agents", "pr", "--all", "--json")).stdout);
+  const pr = async () =>
+    JSON.parse(await repo.must([EXECUTABLE, "agents", "pr", "--all", "--json"]));
   const { commit, branch, url } = await pr();
   expect(url).toBeUndefined();
   expect([await snapshot(repo), await repo.git("status", "--porcelain", "--branch")]).toEqual(
