@@ -37,7 +37,10 @@ class Parser {
     }
     // Every scalar stays text, so that a branch named 1.10 is not the number 1.1.
     const options = { lineCounter: this.lines, prettyErrors: false, schema: "failsafe" };
-    const document = parseDocument(text.replace(/\r\n?/g, "\n"), options);
+    const normal = text.replace(/\r\n?/g, "\n");
+    const document = parseDocument(normal, options);
+    const space = normal.search(/^[^#\n]*\u00a0/m);
+    if (space >= 0) return this.fault(space, "a no-break space", "replace it with a plain space");
     const [error] = [...document.errors, ...document.warnings];
     if (error) {
       const message = error.code === "MULTIPLE_DOCS"
@@ -64,7 +67,8 @@ class Parser {
       else if (key === "locked") this.locks(keyNode, value);
       else if (name.includes(".") || !Object.hasOwn(KEYS, key)) {
         this.fault(keyNode, `unknown key '${key}'`, suggestKey(name, prefix));
-      } else if (!isEmpty(value)) {
+      } else if (!isEmpty(value) || typeof KEYS[key as Key][1] !== "object") {
+        // A list may be left empty; a choice may not, as the default could be the looser one.
         Object.assign(this.written.values, { [key]: this.value(value, key, KEYS[key as Key][0]) });
       }
     }
@@ -77,7 +81,7 @@ class Parser {
     if (Array.isArray(shape)) {
       return shape.includes(text) ? text : bad(`one of ${shape.join(", ")}`);
     }
-    if (shape === "boolean") return parseBoolean(text) ?? bad("true or false");
+    if (shape === "boolean") return (text ? parseBoolean(text) : undefined) ?? bad("true or false");
     if (shape === "seconds") {
       return /^[1-9]\d{0,4}$/.test(text) ? Number(text) : bad("whole seconds, from 1 to 99999");
     }

@@ -51,6 +51,8 @@ describe("parsePolicy", () => {
     ["__proto__: x", "1: unknown key '__proto__'", "the keys here are"],
     ["agent:\n  egress: block", "2: bad value for 'agent.egress'", "one of allow, ask, deny"],
     ["agent:\n  timeout: 2m", "2: bad value for 'agent.timeout'", "whole seconds"],
+    ["agent:\n  egress:\n", "2: bad value for 'agent.egress'", "one of allow, ask, deny"],
+    ["# a\u00a0b\nmode:\u00a0observe", "2: a no-break space", "plain space"],
     ["scope: [a]", "1: scope must hold keys", "key: value"],
     ["scope:\n  deny:\n    - *.pem", "3: '*.pem' is read as a YAML alias", "quotes"],
     ["scope:\n  deny:\n    - !keep", "3: unresolved tag", "quote"],
