@@ -12,7 +12,11 @@ export interface Command {
   options?: Record<string, string>;
   examples: string[];
   /** Does the work and gives the exit code: 0 or nothing when fine, 1 for a finding. */
-  run(operands: string[], flags: Flags): number | void | Promise<number | void>;
+  run(
+    operands: string[],
+    flags: Flags,
+    allCommands: () => Promise<Command[]>,
+  ): number | void | Promise<number | void>;
 }
 
 /** The option that every command that reports has. */

@@ -41,7 +41,7 @@ async function dispatch(args: string[]): Promise<number | void> {
     throw new UserError(`'${word}' needs a command`, `add one of ${names.join(", ")}`);
   }
   const { operands, flags } = parse(command, rest);
-  return await command.run(operands, flags);
+  return await command.run(operands, flags, loadCommands);
 }
 
 function unknown(name: string, known: string[], parent: string): UserError {

@@ -13,8 +13,8 @@ import { FOLDERS, LFS_HOOKS } from "./names.ts";
 export interface ChainOptions {
   /** The bytes to replay on its standard input. Without them it reads this process's own. */
   input?: string | Uint8Array;
-  /** A hooks folder to pass over, besides byline's and this executable's own. */
-  except?: string;
+  /** Set when the caller is not itself the hook that git ran from `core.hooksPath`. */
+  outsideHooksPath?: boolean;
 }
 
 /**
@@ -24,7 +24,7 @@ export interface ChainOptions {
 export async function runRepositoryHook(
   name: string,
   args: string[],
-  { input, except }: ChainOptions = {},
+  { input, outsideHooksPath }: ChainOptions = {},
 ): Promise<number> {
   if (isReentry(name)) return 0;
   const config = await gitConfig();
@@ -32,8 +32,9 @@ export async function runRepositoryHook(
   const ours = config.all("byline.prefix").map(({ value }) =>
     hooksFolder(`${value}/${FOLDERS.chain}`)
   );
+  if (!outsideHooksPath) ours.push(hooksFolder(config.get("core.hooksPath")));
   const isOurs = (folder: string): boolean =>
-    [...ours, except].includes(hooksFolder(folder)) || isThisProgram(`${folder}/${name}`);
+    ours.includes(hooksFolder(folder)) || isThisProgram(`${folder}/${name}`);
   const folder = [...config.all("byline.previousHooksPath"), ...config.all("core.hooksPath")]
     .map(({ value }) => expand(value)).findLast((path) => !isOurs(path)) ??
     relative(`${commonDir}/hooks`);

@@ -29,7 +29,7 @@ export async function runWholeHook(
     }
     // With no hooks path, git runs the repository's hooks itself, and this call comes from one.
     if (inEffect === undefined && Deno.env.has("GIT_EXEC_PATH")) return 0;
-    return await runRepositoryHook(name, args, { input, except: inEffect });
+    return await runRepositoryHook(name, args, { input });
   });
   if (code) return code === "done elsewhere" ? 0 : code;
   return load && !switchedOff() && await doWork(name, args, input, load) ? 1 : 0;

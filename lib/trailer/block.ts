@@ -29,7 +29,8 @@ export function isBlank(line: string): boolean {
 
 /** The number of the scissors line, below which git reads nothing; else the number of lines. */
 export function scissorsAt(lines: string[], comment: string): number {
-  const at = lines.indexOf(`${comment} ------------------------ >8 ------------------------\n`);
+  const scissors = `${comment} ------------------------ >8 ------------------------`;
+  const at = lines.findIndex((line) => line === scissors || line === `${scissors}\n`);
   return at < 0 ? lines.length : at;
 }
 

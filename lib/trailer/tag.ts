@@ -1,5 +1,5 @@
 import { isSessionId } from "../session/id.ts";
-import { isBlank, type Trailer, trailerAt, trailersOf } from "./block.ts";
+import { isBlank, isFolded, type Trailer, trailerAt, trailersOf } from "./block.ts";
 import { type Cleanup, Draft } from "./edit.ts";
 
 /** The trailer that names a session. */
@@ -46,9 +46,14 @@ export function tagMessage(message: string, ids: string[], options: TagOptions =
 /** The message without its tags, if they are all that an editor left of it; else undefined. */
 export function blankedMessage(message: string, cleanup: Cleanup): string | undefined {
   const draft = new Draft(message, cleanup);
-  const tags = draft.lines.flatMap((_, at) => sessionOf(trailerAt(draft.lines, at)) ? at : []);
+  const tags = draft.lines.flatMap((_, at) => tagAt(draft.lines, at) ? at : []);
   draft.remove(new Set(tags));
   return tags.length > 0 && draft.isEmpty ? draft.toString() : undefined;
+}
+
+/** The id of a tag that is on one line, and so can be moved. */
+function tagAt(lines: string[], at: number): string | undefined {
+  return isFolded(lines[at + 1]) ? undefined : sessionOf(trailerAt(lines, at));
 }
 
 interface Found {
@@ -63,7 +68,7 @@ function collect(draft: Draft, link: RegExp | undefined): Found {
   const found: Found = { tags: new Map(), linked: [], moved: new Set() };
   for (const [at, line] of draft.lines.entries()) {
     if (at === 0 || !draft.isText(line)) continue;
-    const id = sessionOf(trailerAt(draft.lines, at));
+    const id = tagAt(draft.lines, at);
     if (id) found.tags.set(at, id);
     for (const [url, linkedId] of link ? line.matchAll(link) : []) {
       found.linked.push(linkedId!);
