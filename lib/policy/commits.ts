@@ -11,6 +11,8 @@ export interface Commit {
   id: string;
   parents: string[];
   message: string;
+  /** How it differs from each parent; for a first commit, from nothing. */
+  sides: Change[][];
 }
 
 const DIFF_TREE = ["diff-tree", "--stdin", "-r", "--root", "--always", "--ignore-submodules=none"];
@@ -39,11 +41,20 @@ export async function listCommits(
   const entries = await gitIn(repository, ["rev-list", ...format, ...args, "--"], lines)
     .lines("\0\n");
   const cut = new Set(shallowCommits(repository));
-  return entries.map((entry) => {
+  const commits = entries.map((entry) => {
     const end = entry.indexOf("\n");
     const [, id = "", ...parents] = entry.slice(0, end).split(" ");
     if (cut.has(id)) throw shallowError(what);
     return { id, parents, message: entry.slice(end + 1) };
+  });
+  const pairs = commits.flatMap(({ id, parents }) => {
+    return parents.length > 0 ? parents.map((parent) => `${id} ${parent}`) : [id];
+  });
+  const diffs = await compare(repository, pairs);
+  await readTargets(repository, diffs.flat());
+  let at = 0;
+  return commits.map(({ id, parents, message }) => {
+    return { id, parents, message, sides: diffs.slice(at, at += parents.length || 1) };
   });
 }
 
@@ -57,32 +68,21 @@ export async function changesOf(
   commits: Commit[],
   matters: (change: Change) => boolean,
 ): Promise<Change[]> {
-  const pairs = commits.flatMap(({ id, parents }) => {
-    return parents.length > 0 ? parents.map((parent) => `${id} ${parent}`) : [id];
-  });
-  const diffs = await compare(repository, pairs);
-  await readTargets(repository, diffs.flat());
-  let at = 0;
-  const sides = commits.map(({ parents }) => diffs.slice(at, at += parents.length || 1));
-
-  const changes = sides.map((each) => each.length === 1 ? each[0]! : []);
-  const merges = [...sides.keys()].filter((i) => {
-    return sides[i]!.length > 1 && sides[i]!.some((side) => side.some(matters));
-  });
+  const merges = commits.filter(({ sides }) => sides.length > 1 && sides.flat().some(matters));
   const bases: (string | undefined)[] = [];
   while (bases.length < merges.length) {
     const some = merges.slice(bases.length, bases.length + MERGES_AT_ONCE);
-    bases.push(...await Promise.all(some.map((i) => mergeBase(repository, commits[i]!.parents))));
+    bases.push(...await Promise.all(some.map(({ parents }) => mergeBase(repository, parents))));
   }
   const since = await compare(
     repository,
-    merges.flatMap((i, n) => commits[i]!.parents.map((id) => `${id} ${bases[n] ?? id}`)),
+    merges.flatMap(({ parents }, n) => parents.map((id) => `${id} ${bases[n] ?? id}`)),
   );
-  for (const [n, i] of merges.entries()) {
-    const own = since.splice(0, sides[i]!.length);
-    changes[i] = decided(sides[i]!, bases[n] ? own : undefined);
-  }
-  return changes.flat();
+  const decisions = new Map(merges.map(({ id, sides }, n) => {
+    const own = since.splice(0, sides.length);
+    return [id, decided(sides, bases[n] ? own : undefined)];
+  }));
+  return commits.flatMap(({ id, sides }) => sides.length > 1 ? decisions.get(id) ?? [] : sides[0]!);
 }
 
 /** The lines that some commits added; for a merge, those that no parent had. */

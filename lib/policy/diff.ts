@@ -60,9 +60,14 @@ export async function readDiffs(
   allowance = new Allowance(),
 ): Promise<Diff[]> {
   const parser = new Parser(allowance, input ? [] : [{ changes: [], additions: [] }]);
+  const command = gitIn(repository, ["-c", "core.quotePath=true", ...args], input);
+  // Only a patch can be too large to hold, and taking output whole is quicker.
+  if (!args.includes("-p")) {
+    for (const line of await command.lines()) parser.read(line);
+    return parser.diffs;
+  }
   const decoder = new TextDecoder();
   let rest = "";
-  const command = gitIn(repository, ["-c", "core.quotePath=true", ...args], input);
   for await (const piece of command.stream()) {
     const lines = decoder.decode(piece, { stream: true }).split("\n");
     lines[0] = rest + lines[0];

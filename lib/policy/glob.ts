@@ -26,32 +26,31 @@ export function fileRule(patterns: string[], path: string, root?: string): strin
 /** The pattern that matches the whole of a branch's name, such as `main` or `release/*`. */
 export function branchRule(patterns: string[], branch: string): string | undefined {
   return lastMatch(patterns, (pattern) => {
-    return regex(pattern.replace(/^refs\/heads\//, "")).test(branch);
+    return new RegExp(`^(?:${sourceOf(pattern.replace(/^refs\/heads\//, ""))})$`).test(branch);
   });
 }
 
 function lastMatch(patterns: string[], test: (pattern: string) => boolean): string | undefined {
-  const last = patterns.findLast((pattern) => test(pattern.replace(/^!/, "")));
+  const last = patterns.findLast((rule) => test(rule.startsWith("!") ? rule.slice(1) : rule));
   return last?.startsWith("!") ? undefined : last;
 }
 
-const expansions = new Map<string, RegExp[]>();
-
 function covers(pattern: string, path: string): boolean {
-  if (!expansions.has(pattern)) {
-    const name = pattern.replace(/\/+$/, "").replace(/(?<=.)\/\*\*$/, "/.");
-    const glob = (name.includes("/") ? name : `**/${name}`).replace(/^\.?\/|\/\.$/g, "");
-    expansions.set(pattern, [glob, `${glob}/**`].map(regex));
+  let expression = compiled.get(pattern);
+  if (!expression) {
+    const name = pattern.replace(/\/+$/, "");
+    const glob = (name.includes("/") ? name : `**/${name}`).replace(/^\.?\//, "");
+    // The folder itself counts too: it may be a symlink or a submodule.
+    const own = sourceOf(glob.replace(/(?<=.)\/\*\*$/, ""));
+    compiled.set(pattern, expression = new RegExp(`^(?:${own})(?:/|$)`, "s"));
   }
-  return expansions.get(pattern)!.some((expression) => expression.test(path));
+  return expression.test(path);
 }
 
-function regex(glob: string): RegExp {
-  if (!compiled.has(glob)) {
-    // To picomatch these characters are a regular expression's; in a file's name they are text.
-    const literal = glob.replace(/(?<!\\)[()|+"]/g, "\\$&") || "**";
-    const options = { dot: true, nonegate: true, noextglob: true, posix: true, flags: "s" };
-    compiled.set(glob, picomatch.makeRe(literal, { ...options, fastpaths: false }));
-  }
-  return compiled.get(glob)!;
+/** A glob as the source of a regular expression with no anchors. */
+function sourceOf(glob: string): string {
+  // To picomatch these characters are a regular expression's; in a file's name they are text.
+  const literal = glob.replace(/(?<!\\)[()|+"]/g, "\\$&") || "**";
+  const options = { dot: true, nonegate: true, noextglob: true, posix: true, fastpaths: false };
+  return picomatch.makeRe(literal, { ...options, contains: true }).source;
 }

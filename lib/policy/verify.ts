@@ -52,6 +52,8 @@ export async function verifyRange(
   const [commits, policy] = await Promise.all([
     listCommits(repository, `'${range}'`, [head, `^${base}`]),
     policyAt(repository, base, label),
+    // The YAML parser loads while git works.
+    import("./parse.ts"),
   ]);
   const cannot = (why: string, hint: string): UserError => {
     return new UserError(`cannot check '${range}': ${why}`, hint);

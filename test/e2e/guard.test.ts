@@ -173,7 +173,7 @@ describe("the guard before a push", () => {
   const push = (repo, ...args) => repo.run(["git", "push", "-q", "origin", ...args]);
 
   test("judges each pushed commit, and keeps the task until none holds it", async ({ box, work }) => {
-    await box.install();
+    await box.useSharedInstall();
     const leak = await work.commit("Leak", { "src/key": `${TOKEN}\n` });
     await work.git("revert", "--no-edit", "HEAD");
     const { code, stderr } = await push(work, "work");
@@ -195,7 +195,7 @@ describe("the guard before a push", () => {
     await work.sh("git switch -q main");
     await work.commit("Theirs", { "src/app.js": `${TOKEN}\none\n`, "theirs": "a\n" });
     await work.sh("git push -q origin main; git switch -q work");
-    await box.install();
+    await box.useSharedInstall();
     await work.commit("Ours", { "src/app.js": "one\nours\n" });
     await work.git("merge", "-q", "--no-edit", "main");
     expect((await push(work, "--dry-run", "work")).code).toBe(0);
@@ -206,7 +206,7 @@ describe("the guard before a push", () => {
   test("stops a push to a protected branch, and its deletion", async ({ box }) => {
     const repo = await governed(box, "agent: {protected_branches: [main, 'release/*']}");
     await repo.git("push", "-q", "origin", "HEAD:release/1");
-    await box.install();
+    await box.useSharedInstall();
     await repo.commit("Work");
     expect((await push(repo, "HEAD:main")).stderr).toContain(
       "a push to the protected branch 'main'",
@@ -217,7 +217,7 @@ describe("the guard before a push", () => {
 
   test("does nothing with no policy, and only warns of an unreadable one", async ({ box }) => {
     const repo = await governed(box);
-    await box.install();
+    await box.useSharedInstall();
     await repo.commit("Leak", { key: TOKEN, "byline.yml": "scpoe:" });
     expect(await push(repo, "HEAD:main")).toMatchObject({ code: 0, stderr: "" });
     await repo.commit("Mend", { "byline.yml": "scope:" });
@@ -231,13 +231,13 @@ describe("the guard before a push", () => {
     await repo.commit("Add a policy", { "byline.yml": SCOPE });
     await repo.commit("Stray", { stray: "b\n" });
     await repo.sh("git init -q --bare ../remote.git; git remote add origin ../remote.git");
-    await box.install();
+    await box.useSharedInstall();
     expect((await push(repo, "main")).stderr).toMatch(/: 1 finding\n.* stray:/);
   });
 
   test("keeps a worktree's git variables from a check", async ({ box, work }) => {
     box.write("etc/byline/policy.yml", `checks: {env: 'echo "[$GIT_DIR]" >>../seen'}`);
-    await box.install();
+    await box.useSharedInstall();
     await work.git("worktree", "add", "-q", "../other");
     await box.at("other").commit("Work", { "src/a": "a\n" });
     await box.at("other").git("push", "-q", `${box.path}/remote.git`, "other");
@@ -283,7 +283,7 @@ describe("the guard in an agent's loop", () => {
 
   test("runs the checks once for a push that both hooks see", async ({ box, work }) => {
     box.write("etc/byline/policy.yml", "checks: {count: echo ran >>../runs}");
-    await box.install();
+    await box.useSharedInstall();
     box.startSession();
     await work.commit("Work", { "src/a": "a\n" });
     await send(work, "PreToolUse", bash("git push origin work"));
