@@ -19,7 +19,9 @@ export interface Blame {
   commits: Record<string, LogEntry>;
 }
 
-const PINNED = ["--porcelain", "--no-ignore-revs-file", "--no-textconv", "--indent-heuristic"];
+/** With these, no setting of the user's changes which commit a line is given to. */
+const BLAME = ("-c diff.algorithm=myers blame --porcelain --no-ignore-revs-file --no-textconv " +
+  "--indent-heuristic").split(" ");
 
 /** The commit that last changed each line of a file, with that commit's sessions. */
 export async function blame(
@@ -28,7 +30,7 @@ export async function blame(
   { revision, ranges = [] }: { revision?: string; ranges?: string[] },
 ): Promise<Blame> {
   const start = revision === undefined ? [] : [await needCommit(revision)];
-  const args = ["blame", ...PINNED, ...ranges.flatMap((range) => ["-L", range]), ...start];
+  const args = [...BLAME, ...ranges.flatMap((range) => ["-L", range]), ...start];
   const output = await git([...args, "--", file]).lines().catch((error) => {
     if (!(error instanceof GitError)) throw error;
     throw new UserError(error.message, "give a file that git tracks, and lines as in -L 10,20");

@@ -79,10 +79,11 @@ async function asSquash(merged: string, sources: Sources): Promise<Origins | und
   const { tip, bases, commits } = sources;
   const [own, ...wholes] = await patchesOf([[merged], ...bases.map((b): Comparison => [tip, b])]);
   const candidates = wholes.filter((whole) => own && isPartOf(own, whole));
-  if (candidates.length === 0) return undefined;
-  const apart = await differingFiles(merged, tip);
-  const landed = (header: string): boolean => own!.has(header) || !apart.has(header);
-  if (!candidates.some((whole) => [...whole.keys()].every(landed))) return undefined;
+  const [whole] = candidates.sort((a, b) => a.size - b.size);
+  if (!whole) return undefined;
+  const absent = [...whole.keys()].filter((header) => !own!.has(header));
+  const [apart] = absent.length > 0 ? await patchesOf([[merged, tip]]) : [];
+  if (absent.some((header) => apart!.has(header))) return undefined;
   const ids = commits.map(({ commit }) => commit).reverse();
   return { kind: "squash", commits: [{ commit: merged, sources: ids }], unconfirmed: [] };
 }
@@ -108,8 +109,4 @@ function firstKey(
   test: (patch: Patch) => boolean,
 ): string | undefined {
   for (const [id, patch] of patches) if (test(patch)) return id;
-}
-
-async function differingFiles(a: string, b: string): Promise<Patch> {
-  return (await patchesOf([[a, b]]))[0]!;
 }

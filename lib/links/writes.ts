@@ -92,10 +92,12 @@ export function forgetWritesBefore(repository: Repository, time: number): void {
   const folder = writesFolder(repository);
   const days = listFolder(folder);
   const old = days.filter((day) => Number(day) < Math.floor(time / DAY));
-  for (const day of old) remove(`${folder}/${day}`);
   try {
+    for (const day of old) remove(`${folder}/${day}`);
     if (old.length === days.length) Deno.removeSync(folder);
-  } catch { /* A write came in meanwhile, or another commit was quicker. */ }
+  } catch {
+    /* A write came in meanwhile, another commit was quicker, or the files are another user's. */
+  }
 }
 
 function writesFolder({ commonDir }: Repository): string {

@@ -206,6 +206,25 @@ describe("rewrites", () => {
     expect([await noteOf(repo), await noteOf(repo, "HEAD~")]).toEqual([["byline:claude/s1"], []]);
   });
 
+  test.for(["--merge", "--apply"])(
+    "a commit that 'rebase %s' skips gives its link to no other",
+    async (backend, { repo }) => {
+      await repo.git("checkout", "-qb", "topic");
+      for (const name of ["a", "b", "c"]) {
+        await repo.commit(name, { [name]: "agent\n" });
+        await addNote(repo, `byline:claude/${name}`);
+      }
+      await repo.git("checkout", "-q", "main");
+      await repo.commit("Upstream", { a: "person\n", c: "person\n" });
+      // Makes the file that tells the launcher that there are links here.
+      await repo.byline("notes", "share", "on");
+      await repo.run(["git", "rebase", backend, "main", "topic"]);
+      await repo.run(["git", "rebase", "--skip"]);
+      await repo.git("rebase", "--skip");
+      expect([await noteOf(repo), await noteOf(repo, "main")]).toEqual([["byline:claude/b"], []]);
+    },
+  );
+
   test("links follow a re-tag", async ({ box, repo, remote: _ }) => {
     box.startSession();
     await agentWrites(repo, "own-id", { a: "a\n" });

@@ -36,7 +36,7 @@ test("a fetch fills a read-only copy, whose links are read and follow rewrites",
   await mate.byline("notes", "share", "on");
   await mate.git("fetch", "-q");
   expect(await noteOf(mate)).toEqual(["byline:codex/s2"]);
-  expect((await json(mate, "notes"))[0].sessions).toMatchObject([{ session: "s2" }, {
+  expect((await json(mate, "log"))[0].sessions).toMatchObject([{ session: "s2" }, {
     session: "s1",
   }]);
   await mate.git("commit", "-q", "--amend", "-m", "Reworded");

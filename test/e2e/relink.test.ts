@@ -61,6 +61,14 @@ test("a squash is confirmed after the branch merged its target in", async ({ box
   expect(await linked(repo)).toEqual(["Title only (#1): s1,s2"]);
 });
 
+test("a squash may lack a file that its target already had that way", async ({ box }) => {
+  const repo = await pullRequest(box);
+  await repo.commit("Same logo", { "logo.bin": "\0binary" });
+  expect(await json(repo, "relink", await squash(repo), "--from", "feature")).toMatchObject({
+    kind: "squash",
+  });
+});
+
 test("each commit of a rebase merge gains the sessions of its own source", async ({ box }) => {
   const repo = await pullRequest(box);
   await repo.git("cherry-pick", "main..feature");
