@@ -14,8 +14,8 @@ const line = fc.constantFrom(
 );
 const note = fc.array(line).map((lines) => lines.join("\n"));
 
-test("mergeNotes loses no text, lists each link once, and adds nothing the second time", () => {
-  fc.assert(
+test("mergeNotes loses no text, lists each link once, and adds nothing the second time", async () => {
+  await fc.assert(
     fc.property(note, note, (a, b) => {
       const merged = mergeNotes(a, b);
       for (const text of `${a}\n${b}`.split("\n")) expect(merged).toContain(text);
