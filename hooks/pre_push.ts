@@ -48,7 +48,10 @@ async function retagged(call: HookCall, survey: Survey, dryRun: boolean): Promis
   await failOpen(call, "run the repository's post-rewrite hook", async () => {
     const { runRepositoryHook } = await import("../lib/hook/chain.ts");
     const { rewriteLines } = await import("../lib/push/rewrite_refs.ts");
-    await runRepositoryHook("post-rewrite", ["rebase"], { input: rewriteLines(rewrites) });
+    await runRepositoryHook("post-rewrite", ["rebase"], {
+      input: rewriteLines(rewrites),
+      outsideHooksPath: true,
+    });
   });
   return true;
 }

@@ -1,4 +1,5 @@
 import { shallowCommits } from "../git/commits.ts";
+import { UserError } from "../base/errors.ts";
 import { gitConfig } from "../git/config.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Span } from "./changes.ts";
@@ -51,16 +52,20 @@ export function bundleHeader(tip: string, ref: string, prerequisites: string[]):
 export async function writePack(
   { tip, boundary }: Span,
   files: DraftFile[],
+  deadline: number,
   cwd?: string,
 ): Promise<void> {
   const args = [
     ...LITTLE_MEMORY,
-    ...["pack-objects", "--revs", "--stdout", "--quiet", "--delta-base-offset", "--compression=1"],
-    ...["--no-use-bitmap-index", "--threads=1", "--window=10", "--window-memory=16m"],
+    ...["pack-objects", "--revs", "--stdout", "--quiet", "--delta-base-offset", "--window=10"],
+    ...["--no-use-bitmap-index", "--threads=1", "--window-memory=16m"],
+    // Large pushes are mostly files that do not compress, and trying would double their time.
+    "--compression=0",
     ...await isPartial(cwd) ? ["--missing=allow-promisor"] : [],
   ];
   const input = asLines([tip, ...boundary.map((id) => `^${id}`)]);
   for await (const chunk of rawGit(args, { cwd, input }).stream()) {
+    if (performance.now() > deadline) throw new UserError("it takes too long");
     for (const file of files) file.write(chunk);
   }
 }

@@ -1,8 +1,9 @@
 // `byline tag`: the re-tag of a push, for commits that a person names.
 import { UserError } from "../base/errors.ts";
+import { commitOf } from "../git/commits.ts";
 import type { Rewrite } from "../journal/rewrites.ts";
 import { type Commit, readGraph } from "./graph.ts";
-import { asLines, lookUp, rawGit } from "./objects.ts";
+import { asLines, rawGit } from "./objects.ts";
 import { listRefs } from "./refs.ts";
 import { writeCommits } from "./rewrite_objects.ts";
 import { planRewrite, type RewritePlan } from "./rewrite_plan.ts";
@@ -55,7 +56,7 @@ export async function tagByHand(
 }
 
 async function revisionsOf(range: string): Promise<string[]> {
-  const [commit] = /\.\.|\n/.test(range) ? [] : await lookUp([`${range}^{commit}`]);
+  const commit = /^\^|\.\./.test(range) ? undefined : await commitOf(range);
   if (commit) return [`${commit}^!`];
   const revisions = range.startsWith("-")
     ? []

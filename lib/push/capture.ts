@@ -88,7 +88,8 @@ async function captureAll(
     remote: survey.remote,
     url: survey.url,
     standalone: standalone && isWhole,
-    patches: { bytes: maxSize / 16, deadline },
+    patchBytes: maxSize / 16,
+    deadline,
     provenance: session ? rewritesIn(session.id, repository) : "",
   };
   sweepDrafts();

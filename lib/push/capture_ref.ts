@@ -10,7 +10,7 @@ import type { Draft, DraftFile } from "./draft.ts";
 import { CAPTURE_VERSION, type Contents, FILES } from "./format.ts";
 import { boundary } from "./graph.ts";
 import { asLines } from "./objects.ts";
-import { type Allowance, writePatches } from "./patches.ts";
+import { writePatches } from "./patches.ts";
 
 /** What all the captures of one push share. */
 export interface Occasion {
@@ -20,7 +20,10 @@ export interface Occasion {
   remote: string;
   url: string;
   standalone: boolean;
-  patches: Allowance;
+  /** The most that the patches may take on disk. */
+  patchBytes: number;
+  /** When a lesser part is given up, lest an overrun lose the rest: a `performance.now()`. */
+  deadline: number;
   /** The lines of the session's rewrite log that are about this repository. */
   provenance: string;
 }
@@ -60,22 +63,22 @@ export async function captureRef(
       }
     }
   };
-  const save = (span: Span, names: string[]): Promise<Contents | undefined> =>
-    attempt(names, () => writeBundle(draft, names, span, remoteRef, occasion));
+  const save = (span: Span, names: string[], deadline = Infinity): Promise<Contents | undefined> =>
+    attempt(names, () => writeBundle(draft, names, span, remoteRef, { ...occasion, deadline }));
 
   enterPhase("pack");
   const commits = [...added.values()];
   draft.write(FILES.provenance, occasion.provenance);
   draft.write(FILES.merges, asLines(commits.filter((c) => c.parents.length > 1).map((c) => c.id)));
-  // What is about to be destroyed has first call on the space: the rest will be on the remote.
+  // What is about to be destroyed has first call on space and time: the rest will be on the remote.
   const lost = displaced && await save(displaced, [FILES.displaced]);
   // A commit at a shallow boundary would seem to add every file.
   const shallow = new Set(shallowCommits(occasion.repository));
   const patched = commits.filter(({ id, parents }) => parents.length < 2 && !shallow.has(id));
   const span = { tip: localId!, ids: [...added.keys()], boundary: boundary(added) };
   const [pushed] = added.size === 0 ? [] : await Promise.all([
-    save(span, [FILES.bundle, FILES.pack]),
-    attempt([FILES.patches], () => writePatches(draft, patched, occasion.patches, occasion.cwd)),
+    save(span, [FILES.bundle, FILES.pack], lost && occasion.deadline),
+    attempt([FILES.patches], () => writePatches(draft, patched, occasion)),
   ]);
   if (failures.length > 0 && !pushed && !lost) throw failures[0];
 
@@ -107,7 +110,7 @@ async function writeBundle(
   names: string[],
   span: Span,
   ref: string,
-  { repository, cwd, standalone }: Occasion,
+  { repository, cwd, standalone, deadline }: Occasion,
 ): Promise<Contents> {
   const packed = standalone ? { ...span, boundary: [] } : span;
   const prerequisites = await prerequisitesOf(packed, repository, cwd);
@@ -115,7 +118,7 @@ async function writeBundle(
   try {
     for (const name of names) files.push(draft.open(name));
     files[0]!.write(bundleHeader(span.tip, ref, prerequisites));
-    await writePack(packed, files, cwd);
+    await writePack(packed, files, deadline, cwd);
   } finally {
     for (const file of files) file.close();
   }

@@ -48,7 +48,8 @@ export async function describeChanges(survey: Survey, given: Circumstances): Pro
     const [tip, old] = [commitOf(localId), commitOf(remoteId)];
     let added = ancestors(survey.graph, [tip]);
     const base = boundary(added);
-    if (added.size > 0 && base.length === 0) added = (await (trim ??= ownPart(given)))(added);
+    const isUnbounded = added.size > 0 && (base.length === 0 || survey.isCut);
+    if (isUnbounded) added = (await (trim ??= ownPart(given)))(added);
     const as = (kind: PushKind, displaced?: Span): Change => ({
       ...update,
       kind,

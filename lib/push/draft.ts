@@ -1,9 +1,10 @@
 // A capture while it is being written. It lies outside `pushes/` until it is whole.
+import { fileDigest } from "../base/digest.ts";
 import { UserError } from "../base/errors.ts";
 import { listFolder, makeFolder, remove, stat, writeAll } from "../base/files.ts";
 import { hex, sha256 } from "../base/text.ts";
 import { artifactsFolder } from "../session/settings.ts";
-import { type CaptureMetadata, capturesFolder, fileDigest, FILES } from "./format.ts";
+import { type CaptureMetadata, capturesFolder, FILES } from "./format.ts";
 import { inParallel } from "./parallel.ts";
 import { shortName } from "./refs.ts";
 

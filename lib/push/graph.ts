@@ -27,7 +27,7 @@ export async function readGraph(
   { args, input }: { args: string[]; input: string },
   cwd?: string,
 ): Promise<Graph> {
-  const command = ["rev-list", "--topo-order", "--reverse", "--encoding=UTF-8", FORMAT, ...args];
+  const command = ["rev-list", "--date-order", "--reverse", "--encoding=UTF-8", FORMAT, ...args];
   const graph: Graph = new Map();
   const decoder = new TextDecoder();
   let field = "";

@@ -6,13 +6,6 @@ import { FILES } from "./format.ts";
 import type { Commit } from "./graph.ts";
 import { asLines, rawGit } from "./objects.ts";
 
-/** How much of a capture the patches may take, so that they never cost it its bundle. */
-export interface Allowance {
-  bytes: number;
-  /** A time of `performance.now()`. */
-  deadline: number;
-}
-
 // Plumbing, because `format.*` and `diff.*` settings change or break `git format-patch`.
 const COMMAND = [
   ...LITTLE_MEMORY,
@@ -25,8 +18,7 @@ const COMMAND = [
 export async function writePatches(
   draft: Draft,
   commits: Commit[],
-  allowance: Allowance,
-  cwd?: string,
+  { patchBytes, deadline, cwd }: { patchBytes: number; deadline: number; cwd?: string },
 ): Promise<void> {
   draft.folder(FILES.patches);
   const width = Math.max(4, `${commits.length}`.length);
@@ -41,8 +33,8 @@ export async function writePatches(
   };
   try {
     for await (const chunk of rawGit(COMMAND, options).stream()) {
-      if ((bytes += chunk.length) > allowance.bytes) throw new UserError("they are too large");
-      if (performance.now() > allowance.deadline) throw new UserError("they take too long");
+      if ((bytes += chunk.length) > patchBytes) throw new UserError("they are too large");
+      if (performance.now() > deadline) throw new UserError("they take too long");
       text += toByteString(chunk);
       for (let at; next < commits.length && (at = text.indexOf(markOf(next))) >= 0;) {
         take(at);

@@ -66,8 +66,7 @@ export async function retagPush(
       return rewrites;
     }
     if (plan.tagged.length > 0) say(`a real push would first tag ${what}`);
-    for (const [reason, ids] of plan.refused) {
-      const message = `cannot tag ${named(ids)}: ${reason}`;
+    for (const message of refusals(plan.refused)) {
       if (dryRun) say(message);
       else await warn(by, message);
     }
@@ -75,11 +74,19 @@ export async function retagPush(
   const others = untagged.filter(({ id }) => !wanted.has(id)).map(({ id }) => id);
   if (others.length > 0) {
     say(
-      `pushing ${named(others)} with no session tag`,
+      `pushing ${survey.isCut ? "at least " : ""}${named(others)} with no session tag`,
       "commits that the session did make can be tagged before a push with 'byline tag <range>'",
     );
   }
   return [];
+}
+
+/** A line for each of the first few reasons, and one for the rest. */
+function refusals(refused: Map<string, string[]>): string[] {
+  const reasons = [...refused];
+  const rest = reasons.splice(3).flatMap(([, ids]) => ids);
+  if (rest.length > 0) reasons.push(["'byline tag --dry-run' gives the reasons", rest]);
+  return reasons.map(([reason, ids]) => `cannot tag ${named(ids)}: ${reason}`);
 }
 
 /** `2 commits (4f0c…, 9a1b…)`, newest first. */

@@ -113,10 +113,11 @@ function signaturePins(request: TagRequest, graph: Graph, stored: Map<string, Ra
 }
 
 /** Detached heads: this worktree's as `HEAD`, and the others under their folders' names. */
-async function detachedHeads({ root }: Repository): Promise<Ref[]> {
+async function detachedHeads({ root, gitDir }: Repository): Promise<Ref[]> {
   const list = await git(["worktree", "list", "--porcelain"]).text();
-  return Array.from(
-    list.matchAll(/^worktree (.+)\nHEAD (\w+)\ndetached$/gm),
-    ([, path, id]) => ({ name: path === root ? "HEAD" : path!, id: id!, current: path === root }),
-  );
+  return Array.from(list.matchAll(/^worktree (.+)\nHEAD (\w+)\ndetached$/gm), ([, path, id]) => {
+    // Git lists a submodule under its git folder.
+    const current = path === root || path === gitDir;
+    return { name: current ? "HEAD" : path!, id: id!, current };
+  });
 }

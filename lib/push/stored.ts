@@ -1,16 +1,11 @@
 // Reading and checking the captures in an artifacts folder.
 import * as v from "valibot";
+import { fileDigest } from "../base/digest.ts";
 import { messageOf, UserError } from "../base/errors.ts";
 import { ifPresent, listFolder, stat } from "../base/files.ts";
 import { basename } from "../base/paths.ts";
 import { decode, sha256 } from "../base/text.ts";
-import {
-  CAPTURE_VERSION,
-  type CaptureMetadata,
-  capturesFolder,
-  fileDigest,
-  FILES,
-} from "./format.ts";
+import { CAPTURE_VERSION, type CaptureMetadata, capturesFolder, FILES } from "./format.ts";
 
 /** A capture on disk. */
 export interface Capture {

@@ -9,9 +9,13 @@ import { type Push, unpublished } from "./updates.ts";
 export interface Survey extends Push {
   /** The unpublished commits of all its refs. */
   graph: Graph;
+  /** Whether there are so many that `graph` has only the newest. */
+  isCut: boolean;
   /** The commit that each local or remote id is or tags, where this clone holds one. */
   commits: Map<string, string>;
 }
+
+const MOST_COMMITS = 20_000;
 
 /** Reads what a push publishes: one process for new commits on a branch, else two. */
 export async function surveyPush(push: Push, cwd?: string): Promise<Survey> {
@@ -19,8 +23,9 @@ export async function surveyPush(push: Push, cwd?: string): Promise<Survey> {
   const updates = push.updates.filter(({ localRef, remoteRef }) =>
     ![localRef, remoteRef].some((ref) => /^refs\/(notes\/|stash$)/.test(ref))
   );
+  const { args, input } = unpublished(updates, push.published);
   const graph: Graph = updates.some(({ localId }) => localId)
-    ? await readGraph(unpublished(updates, push.published), cwd)
+    ? await readGraph({ args: [`--max-count=${MOST_COMMITS}`, ...args], input }, cwd)
     : new Map();
   const ids = new Set(
     updates.flatMap(({ localId, remoteId }) => [localId ?? [], remoteId ?? []].flat()),
@@ -30,7 +35,7 @@ export async function surveyPush(push: Push, cwd?: string): Promise<Survey> {
     for (const known of [id, ...parents]) if (ids.delete(known)) commits.set(known, known);
   }
   for (const [id, commit] of await peel([...ids], cwd)) commits.set(id, commit);
-  return { ...push, updates, graph, commits };
+  return { ...push, updates, graph, isCut: graph.size === MOST_COMMITS, commits };
 }
 
 /** The committer that git would record now, as `Name <email>`; undefined when it has none. */

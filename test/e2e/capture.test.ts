@@ -304,9 +304,9 @@ describe("faults", () => {
       box,
       'case "$*" in *--window-memory*) exec sleep 60 ;; esac',
     );
-    expect(await push(slow.with({ BYLINE_CAPTURE_BUDGET: "1000" }))).toEqual({
+    expect(await push(slow.with({ BYLINE_CAPTURE_BUDGET: "2000" }))).toEqual({
       code: 0,
-      said: "byline: cannot capture the push: ran out of its 1000 ms in phase 'pack'",
+      said: "byline: cannot capture the push: ran out of its 2000 ms in phase 'pack'",
     });
     expect(await remote.rev("main")).toBe(tip);
     expect(await box.sh("ls artifacts/partial")).toBe("");
@@ -314,6 +314,17 @@ describe("faults", () => {
     expect(box.journal().slice(-2)).toMatchObject([{ event: "overrun", phase: "pack" }, {
       event: "push",
     }]);
+  });
+
+  test("pushes from several worktrees at once are each captured", async ({ box, repo, remote: _ }) => {
+    const names = ["a", "b", "c", "d"];
+    for (const name of names) await repo.git("worktree", "add", "-q", "-b", name, `../${name}`);
+    const tips = await Promise.all(names.map(async (name) => {
+      const tip = await box.at(name).commit(name);
+      expect(await push(box.at(name), "origin", name)).toEqual(QUIET);
+      return tip;
+    }));
+    expect(capturesIn(box).map((capture) => capture.new).sort()).toEqual(tips.sort());
   });
 
   test("a kill leaves no capture, and its remains are swept later", async ({ box, repo, remote }) => {
@@ -354,7 +365,7 @@ describe("byline captures and restore", () => {
         `restored 1 commit: branch 'topic' is at ${tip}\n`,
       );
     }
-    for (const branch of ["main", "main/x", "a..b", "-x"]) {
+    for (const branch of ["main", "main/x", "a..b", "-x", ""]) {
       expect((await clone.byline("restore", name, `--branch=${branch}`)).code, branch).toBe(2);
     }
     await clone.git("fsck", "--strict");

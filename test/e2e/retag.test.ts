@@ -1,4 +1,4 @@
-import { describe, expect, SESSION, test } from "../support/fixtures.ts";
+import { describe, EXECUTABLE, expect, SESSION, test } from "../support/fixtures.ts";
 import {
   beforeGit,
   capturesIn,
@@ -182,6 +182,18 @@ describe("how the push names its commits", () => {
     }]);
   });
 
+  test("of a very long history only the newest commits are read", async ({ box, repo, remote: _ }) => {
+    await manyCommits(repo, 20_100, "Agent-Session: other");
+    const base = await repo.rev("main");
+    await repo.unhooked.sh("git reset -q; git commit -q --allow-empty -m Mine");
+    for (const code of [1, 0]) {
+      const input = `refs/heads/main ${await repo.rev("main")} refs/heads/new ${"0".repeat(40)}\n`;
+      expect((await repo.run([EXECUTABLE, "hook", "pre-push", "origin", "url"], { input })).code)
+        .toBe(code);
+    }
+    expect(capturesIn(box)).toMatchObject([{ commits: 1, prerequisites: [base] }]);
+  });
+
   test("a dry run changes and captures nothing", async ({ box, repo, remote: _ }) => {
     const old = await repo.unhooked.commit("Untagged");
     await repo.git("config", "alias.try", "push -qn");
@@ -273,6 +285,7 @@ describe("what a rewrite keeps", () => {
 });
 
 describe("signatures", () => {
+  const NO_SSH = "signing with an SSH key came with git 2.34";
   const signing = async (repo) => {
     await repo.sh(`ssh-keygen -q -t ed25519 -N '' -f .git/key
       echo "agent@example.com $(cat .git/key.pub)" >.git/signers
@@ -280,10 +293,9 @@ describe("signatures", () => {
       git config gpg.ssh.allowedSignersFile "$PWD/.git/signers"
       git config commit.gpgSign true; git config log.showSignature true`);
   };
-  // Signing with an SSH key came with git 2.34.
-  const signs = test.skipIf(/2\.3[0-3]\b/.test(Deno.env.get("TEST_GIT") ?? ""));
 
-  signs("the session's commits are signed again", async ({ repo, remote: _ }) => {
+  test("the session's commits are signed again", async ({ box, repo, remote: _, skip }) => {
+    skip(!await box.hasGit(34), NO_SSH);
     await signing(repo);
     await repo.unhooked.git("commit", "-q", "--allow-empty", "--no-gpg-sign", "-m", "Unsigned");
     await repo.unhooked.commit("Untagged");
@@ -295,26 +307,25 @@ describe("signatures", () => {
     );
   });
 
-  signs(
-    "nothing is rewritten when the key is gone, or below another's signature",
-    async ({ repo, remote }) => {
-      await signing(repo);
-      await repo.unhooked.commit("Mine");
-      const theirs = await person(repo).commit("Theirs");
-      expect(await push(repo)).toEqual({
-        code: 0,
-        said: expect.stringContaining("has a signature"),
-      });
-      expect(await remote.rev("main")).toBe(theirs);
+  test("nothing is rewritten when the key is gone, or below another's signature", async ({ box, repo, remote, skip }) => {
+    skip(!await box.hasGit(34), NO_SSH);
+    await signing(repo);
+    await repo.unhooked.commit("Mine");
+    const theirs = await person(repo).commit("Theirs");
+    expect(await push(repo)).toEqual({
+      code: 0,
+      said: expect.stringContaining("has a signature"),
+    });
+    expect(await remote.rev("main")).toBe(theirs);
 
-      const mine = await repo.unhooked.commit("Mine");
-      repo.path.join(".git/key").removeSync();
-      expect(await push(repo)).toEqual({ code: 0, said: expect.stringContaining("cannot re-tag") });
-      expect([await remote.rev("main"), await repo.rev("main")]).toEqual([mine, mine]);
-    },
-  );
+    const mine = await repo.unhooked.commit("Mine");
+    repo.path.join(".git/key").removeSync();
+    expect(await push(repo)).toEqual({ code: 0, said: expect.stringContaining("cannot re-tag") });
+    expect([await remote.rev("main"), await repo.rev("main")]).toEqual([mine, mine]);
+  });
 
-  signs("a merged signed tag is kept, and so is the commit it names", async ({ repo, remote }) => {
+  test("a merged signed tag is kept, and so is the commit it names", async ({ box, repo, remote, skip }) => {
+    skip(!await box.hasGit(34), NO_SSH);
     await signing(repo);
     await repo.unhooked.sh(`git config commit.gpgSign false
       git switch -qc side; git commit -q --allow-empty -m Side; git tag -s -m Signed signed
@@ -393,8 +404,33 @@ describe("other refs and worktrees", () => {
 
     const staged = await sub.unhooked.commit("Staged");
     await outer.git("add", "sub");
-    expect((await push(sub)).code).toBe(0);
+    expect((await sub.byline("tag", "HEAD")).stderr).toContain("the superproject records");
+    await outer.git("commit", "-qm", "Record again");
+    await outer.git("remote", "add", "origin", `${(await box.init("outer.git", "--bare")).path}`);
+    await outer.git(
+      "-c",
+      "protocol.file.allow=always",
+      "push",
+      "--recurse-submodules=on-demand",
+      "origin",
+      "main",
+    );
     expect(await remote.rev("main")).toBe(staged);
+
+    await sub.git("switch", "-q", "--detach");
+    await sub.unhooked.commit("Detached");
+    expect((await sub.byline("tag", "HEAD")).stdout).toContain("tagged 1 commit on HEAD");
+  });
+
+  test("refs kept in a reftable move too", async ({ box, repo: _, skip }) => {
+    skip(!await box.hasGit(45), "reftable came with git 2.45");
+    const [repo, remote] = [
+      await box.init("a", "--ref-format=reftable"),
+      await box.init("b.git", "--bare"),
+    ];
+    await repo.unhooked.commit("One");
+    await pushTwice(repo, `${remote.path}`, "HEAD");
+    expect(await remote.sessionsOf("main")).toEqual([SESSION]);
   });
 
   test("a commit made meanwhile is not lost, and then no branch moves", async ({ box, repo, remote }) => {

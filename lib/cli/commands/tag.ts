@@ -33,7 +33,10 @@ export const commands: Command[] = [{
       dryRun,
     });
     if (rewrites.length > 0) {
-      await runRepositoryHook("post-rewrite", ["rebase"], { input: rewriteLines(rewrites) });
+      await runRepositoryHook("post-rewrite", ["rebase"], {
+        input: rewriteLines(rewrites),
+        outsideHooksPath: true,
+      });
     }
     const refs = moves.map(({ name }) => name);
     if (flags.has("json")) {
