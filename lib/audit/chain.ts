@@ -45,11 +45,13 @@ export class ChainCheck {
     if (!line) return undefined;
     const record = parseRecord(line);
     const next = this.last.seq + 1;
-    if (record && record.hash === digest(line.slice(0, -HASH_FIELD_LENGTH))) this.follow(record);
-    else if (record || HASH_FIELD.test(line)) {
+    const numbered = record && Number.isSafeInteger(record.seq) && record.seq > 0;
+    if (numbered && record.hash === digest(line.slice(0, -HASH_FIELD_LENGTH))) this.follow(record);
+    else if (record && !numbered && record.prev !== this.last.hash) {
+      this.note("inserted", "it has no number, and no place in the chain", next);
+    } else if (record || HASH_FIELD.test(line)) {
       // The edit may be to the number itself, so the link is believed first.
-      const claimed = record?.prev !== this.last.hash && Number.isSafeInteger(record?.seq);
-      this.place(claimed && record!.seq > 0 ? record!.seq : next);
+      this.place(numbered && record.prev !== this.last.hash ? record.seq : next);
       this.note("edited", "the content does not match its hash", this.last.seq);
     } else {
       this.torn.add(next);

@@ -39,6 +39,9 @@ test.each([
   ["a move to the front", [f, a, b, c, d, e], ["records 1 to 5 reordered: found after record 6"]],
   ["a repeat", [a, b, b, c, d, e, f], ["record 2 inserted: the journal has that number already"]],
   ["an empty journal", [], ["record 1 dropped: the journal is gone or empty"]],
+  ["a record without a number", [a, ...chained("s", [{ event: "tool", seq: undefined }]), b], [
+    "record 2 inserted: it has no number, and no place in the chain",
+  ]],
   ["a torn end", [a, b, c.slice(0, 50)], [`record 3 ${TORN}`]],
   ["a torn line that was written again", [a, `${b.slice(0, 50)}\n`, b, c], [`record 2 ${TORN}`]],
   ["a torn line in place of its record", [a, `${b.slice(0, 50)}\n`, c], [`record 2 ${TORN}`]],
@@ -68,10 +71,10 @@ test("records after the seal are no damage", () => {
   expect(check(LINES, JSON.parse(c))).toEqual([]);
 });
 
-test("with a seal, any other choice or order of the lines is damage", () => {
+test("with a seal, any other choice or order of the lines is damage", async () => {
   const lines = fc.array(fc.constantFrom(...LINES), { maxLength: 8 });
   const shuffled = fc.shuffledSubarray(LINES, { minLength: 5 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(lines, shuffled), (chosen) => {
       expect(check(chosen, SEAL).length === 0).toBe(chosen.join("") === LINES.join(""));
     }),
