@@ -1,4 +1,5 @@
 // Retakes docs/report.png from made-up sessions: `make build && deno run -A scripts/screenshot.ts`.
+// `pngquant --nofs` then makes the file much smaller.
 import $ from "dax";
 import { launchBrowser } from "../test/support/browser.ts";
 import { writeExampleFleet } from "../test/support/example_fleet.ts";

@@ -1,5 +1,6 @@
-import { gzipSync } from "node:zlib";
 import { createHash } from "node:crypto";
+import { gzipSync } from "node:zlib";
+import { messageOf, UserError } from "../base/errors.ts";
 import { writeAll } from "../base/files.ts";
 import { VERSION } from "../base/version.ts";
 import { BODY, SCRIPT, STYLE } from "./assets.ts";
@@ -47,8 +48,7 @@ export function writeReport(
   path: string,
   onProgress: (done: number) => void,
 ): Totals {
-  // Commands and paths are as private in the page as they are in the journals.
-  const file = Deno.openSync(path, { write: true, create: true, truncate: true, mode: 0o600 });
+  const file = create(path);
   try {
     writeAll(file, head());
     const totals: Totals = { sessions: 0, events: 0, counts: {} };
@@ -70,6 +70,16 @@ export function writeReport(
     return totals;
   } finally {
     file.close();
+  }
+}
+
+function create(path: string): Deno.FsFile {
+  try {
+    // Commands and paths are as private in the page as they are in the journals.
+    return Deno.openSync(path, { write: true, create: true, truncate: true, mode: 0o600 });
+  } catch (error) {
+    const hint = "name a file in a folder that exists and can be written";
+    throw new UserError(`cannot write the report: ${messageOf(error)}`, hint);
   }
 }
 

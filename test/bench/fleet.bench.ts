@@ -89,7 +89,7 @@ async function* tools(box: Sandbox): AsyncGenerator<Row> {
   });
   const policy = box.write("policy.yml", "agent: { deny: [halt] }\n");
   await repo.must([EXECUTABLE, "policy", "set", policy, "--message", "First", "--yes"]);
-  await box.install();
+  await box.useSharedInstall();
   box.startSession();
   repo.write("work.txt", "work\n");
 

@@ -32,7 +32,7 @@ test("the documented queries run on DuckDB", async ({ box, repo, remote: _, skip
     { ...write, time: "2026-11-30T23:59:59.000Z" },
     write,
     write,
-    { event: "link", files: 2, "vcs.ref.head.revision": commit },
+    { event: "link", time: "2020-01-01T00:00:00.000Z", files: 2, "vcs.ref.head.revision": commit },
     deny,
     deny,
     { ...deny, observed: true },
@@ -49,10 +49,10 @@ test("the documented queries run on DuckDB", async ({ box, repo, remote: _, skip
 
   expect(QUERIES).toHaveLength(3);
   expect(await query(QUERIES[0].replace("c0ffee", commit.slice(0, 8)))).toEqual(
-    expect.arrayContaining([
+    [
       { session: "one", event: "link", ref: null, capture: null },
       { session: SESSION, event: "push", ref: "refs/heads/work", capture },
-    ]),
+    ],
   );
   expect(await query(QUERIES[1]))
     .toEqual([{ session: "one", repository: "/srv/api", file: ".github/ci.yml", writes: 2 }]);

@@ -88,8 +88,8 @@ test("hook_status sees git's hooks go and an agent's that lead nowhere", async (
     git: { active: true },
     agents: [],
   });
-  const [scope] = (await repo.git("config", "--show-scope", "byline.prefix")).split("\t");
-  await repo.must([EXECUTABLE, "uninstall", "--prefix", `${box.prefix}`, "--scope", scope]);
+  box.write("gitconfig", "");
+  box.write("home/.gitconfig", "");
   await repo.must([EXECUTABLE, "agents", "install", "--claude"]);
   expect(await mcp.json("hook_status"))
     .toMatchObject({

@@ -1,5 +1,6 @@
 import type { Browser, Page } from "playwright-core";
 import { afterAll } from "vitest";
+import { dirname } from "../../lib/base/paths.ts";
 import { launchBrowser } from "../support/browser.ts";
 import { chained, writeExampleFleet, writeJournal } from "../support/example_fleet.ts";
 import { EXECUTABLE, expect, SESSION, test as base } from "../support/fixtures.ts";
@@ -149,7 +150,7 @@ test("the restore commands run as shown", async ({ box, repo, remote, open }) =>
   expect(commands).toHaveLength(3);
 
   const clone = (await box.clone(remote, "clone", "--single-branch"))
-    .with({ PATH: `${box.prefix}/bin:${box.env.PATH}` });
+    .with({ PATH: `${dirname(EXECUTABLE)}:${box.env.PATH}` });
   await clone.sh(`${commands[1]} --branch pushed; ${commands[2]} --branch displaced`);
   expect([await clone.rev("pushed"), await clone.rev("displaced")]).toEqual([pushed, displaced]);
 });

@@ -61,7 +61,7 @@ export function drawChart(sessions, [first, last], chosen, choose) {
     });
     const picked = chosen?.from === from;
     const onclick = () => choose(picked ? undefined : period);
-    const labelled = i % Math.ceil(length / 6) === 1;
+    const labelled = i % Math.ceil(length / (name === when.day ? 6 : 3)) === 1;
     return el(
       chosen && !picked ? "button.faded" : "button",
       { type: "button", title, ariaLabel: title, ariaPressed: `${picked}`, onclick },
