@@ -11,7 +11,7 @@ import { asLines, rawGit } from "../push/objects.ts";
 export function optionsFor({ root, gitDir }: Repository): GitOptions {
   const named = Deno.env.get("GIT_DIR");
   const inHook = named && ifPresent(() => Deno.realPathSync(named)) === gitDir;
-  return { cwd: inHook ? undefined : root };
+  return { cwd: inHook ? undefined : root, env: { GIT_NO_REPLACE_OBJECTS: "1" } };
 }
 
 /** Prepares a git command that no replacement or graft can mislead. `lines` are its input. */

@@ -1,7 +1,8 @@
 import { makeFolder, remove, replaceFile, stat } from "../base/files.ts";
 import { repositoryAt } from "../git/repository.ts";
 import type { AgentEvent, Decision } from "../session/activity.ts";
-import { loadPolicy, stateFolder } from "./load.ts";
+import { loadPolicy } from "./load.ts";
+import { stateFolder } from "./state.ts";
 
 /** Judges the work when an agent stops, and sends it back once if there are findings. */
 export async function guardAtStop(

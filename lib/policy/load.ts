@@ -3,8 +3,9 @@ import { listFolder, makeFolder, readText, replaceFile, stat } from "../base/fil
 import { dirname } from "../base/paths.ts";
 import { sha256 } from "../base/text.ts";
 import type { Repository } from "../git/repository.ts";
-import { artifactsFolder, policyFolder } from "../session/settings.ts";
-import { type LoadedPolicy, POLICY_FILES, USUAL_BRANCHES } from "./types.ts";
+import { policyFolder } from "../session/settings.ts";
+import { hasPolicyFile, readStored, stateFolder } from "./state.ts";
+import { type LoadedPolicy, USUAL_BRANCHES } from "./types.ts";
 
 /** A session's policy for one repository, as it is stored. */
 interface Pin {
@@ -26,7 +27,7 @@ export async function loadPolicy(
   sessionId: string | undefined,
 ): Promise<LoadedPolicy> {
   const path = sessionId && await pinPath(repository, sessionId);
-  const pin = path ? readPin(path) : undefined;
+  const pin = path ? readStored<Pin>(path) : undefined;
   const stamp = stampOf(repository);
   if (pin?.stamp === stamp && holds(pin, repository)) return pin.policy;
 
@@ -35,16 +36,6 @@ export async function loadPolicy(
   const policy = await resolvePolicy(repository, pin?.policy);
   if (path) writePin(path, { v: 1, stamp, refs, policy });
   return policy;
-}
-
-/** The folder for what byline remembers during a session. */
-export function stateFolder(sessionId: string): string {
-  return `${artifactsFolder()}/state/${sessionId}`;
-}
-
-/** Whether the work tree has a policy file, which may not be the one in force. */
-export function hasPolicyFile({ root }: Repository): boolean {
-  return POLICY_FILES.some((name) => stat(`${root}/${name}`));
 }
 
 /**
@@ -94,15 +85,6 @@ async function pinPath(
     const key = (await sha256(repository?.commonDir ?? "")).slice(0, 16);
     return `${stateFolder(id)}/policy-${key}.json`;
   } catch { /* There is no artifacts folder. */ }
-}
-
-function readPin(path: string): Pin | undefined {
-  try {
-    const pin = JSON.parse(readText(path) ?? "{}");
-    return pin.v === 1 ? pin : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 function writePin(path: string, pin: Pin): void {

@@ -10,9 +10,9 @@ import { Allowance } from "./diff.ts";
 import { enforced, type Finding, type Verdict, verdictOf } from "./finding.ts";
 import { gitIn } from "./git.ts";
 import { journal, judgeCommits, type Occasion, storing } from "./judge.ts";
-import { stateFolder } from "./load.ts";
 import { judgeBranch } from "./scope.ts";
 import { findSecrets, loadScanner } from "./secrets.ts";
+import { stateFolder } from "./state.ts";
 import { keepTasks } from "./tasks.ts";
 import { type LoadedPolicy, POLICY_FILES } from "./types.ts";
 

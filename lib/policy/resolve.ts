@@ -3,9 +3,9 @@ import type { Repository } from "../git/repository.ts";
 import { combine } from "./combine.ts";
 import { findDefaultBranch, listBranches, shortRef } from "./default_branch.ts";
 import { commitIn } from "./git.ts";
-import { hasPolicyFile } from "./load.ts";
 import { readOrganisation } from "./organisation.ts";
 import { readCommitted } from "./read.ts";
+import { hasPolicyFile } from "./state.ts";
 import { isTrusted } from "./trust.ts";
 import type { LoadedPolicy } from "./types.ts";
 

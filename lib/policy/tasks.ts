@@ -1,7 +1,8 @@
-import { listFolder, makeFolder, readText, remove, replaceFile } from "../base/files.ts";
+import { listFolder, makeFolder, remove, replaceFile } from "../base/files.ts";
 import { sha256 } from "../base/text.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Finding } from "./finding.ts";
+import { readStored } from "./state.ts";
 
 /** A finding that stays open on its branch until a later run no longer has it. */
 export interface Task extends Finding {
@@ -22,7 +23,7 @@ const RECENT_MS = 30 * 24 * 3600 * 1000;
 
 /** The open fix tasks of a branch; of `HEAD` when that is detached. */
 export async function openTasks(repository: Repository, branch = "HEAD"): Promise<Task[]> {
-  return read(await pathOf(repository, branch))?.tasks ?? [];
+  return readStored<Stored>(await pathOf(repository, branch))?.tasks ?? [];
 }
 
 /** Makes `findings` the branch's open tasks, and gives how many earlier ones that clears. */
@@ -32,7 +33,7 @@ export async function keepTasks(
   branch = "HEAD",
 ): Promise<number> {
   const path = await pathOf(repository, branch);
-  const before = read(path);
+  const before = readStored<Stored>(path);
   if (!before && findings.length === 0) return 0;
   const now = new Date().toISOString();
   const opened = new Map(before?.tasks.map((task) => [identity(task), task.opened]));
@@ -50,7 +51,7 @@ export async function keepTasks(
 export function recentFindingKinds(repository: Repository): string[] {
   const folder = folderOf(repository);
   const seen = listFolder(folder)
-    .flatMap((name) => Object.entries(read(`${folder}/${name}`)?.flagged ?? {}));
+    .flatMap((name) => Object.entries(readStored<Stored>(`${folder}/${name}`)?.flagged ?? {}));
   return [...new Set(seen.filter(([, time]) => isRecent(time)).map(([kind]) => kind))].sort();
 }
 
@@ -69,14 +70,4 @@ function folderOf({ commonDir }: Repository): string {
 
 async function pathOf(repository: Repository, branch: string): Promise<string> {
   return `${folderOf(repository)}/${(await sha256(branch)).slice(0, 16)}.json`;
-}
-
-/** A damaged file holds no tasks: the next run finds them again. */
-function read(path: string): Stored | undefined {
-  try {
-    const stored = JSON.parse(readText(path) ?? "{}");
-    return stored.v === 1 ? stored : undefined;
-  } catch {
-    return undefined;
-  }
 }

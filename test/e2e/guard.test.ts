@@ -77,7 +77,7 @@ describe("byline guard", () => {
   });
 
   test("takes the base from the default branch, a tag or --base", async ({ box }) => {
-    const repo = await box.init("repo");
+    const repo = await box.init("repo", "--object-format=sha256");
     repo.write("first", TOKEN);
     expect(await found(repo)).toEqual(["secret first"]);
     await repo.sh("rm first");
@@ -260,6 +260,15 @@ describe("the guard in an agent's loop", () => {
       .toMatchObject({ decision: "block", reason: expect.stringContaining("stray: outside") });
     expect(await stop(true)).not.toContain("block");
     expect(await stop(false)).toContain("block");
+  });
+
+  test("with no policy, sends it back for a secret but not for size", async ({ box }) => {
+    const repo = await governed(box);
+    const stop = async () => (await send(repo, "Stop", { stop_hook_active: false })).stdout;
+    repo.write("z.csv", new Uint8Array(65 << 20).fill(97));
+    expect(await stop()).not.toContain("block");
+    repo.write("key", TOKEN);
+    expect(await stop()).toContain("key:1: looks like a secret");
   });
 
   test("does not hold the agent for its own failure", async ({ work }) => {

@@ -47,6 +47,7 @@ describe("byline verify", () => {
       git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),src/vendor
       git config diff.ignoreSubmodules all
       git commit -qm Work
+      git replace HEAD:src/link $(printf app.js | git hash-object -w --stdin)
     `);
     expect(await found(work))
       .toEqual(["scope .github/ci.yml", "scope README.md", "scope src/link", "scope src/vendor"]);

@@ -1,0 +1,24 @@
+import { readText, stat } from "../base/files.ts";
+import type { Repository } from "../git/repository.ts";
+import { artifactsFolder } from "../session/settings.ts";
+import { POLICY_FILES } from "./types.ts";
+
+/** The folder for what byline remembers during a session. */
+export function stateFolder(sessionId: string): string {
+  return `${artifactsFolder()}/state/${sessionId}`;
+}
+
+/** Whether the work tree has a policy file, which may not be the one in force. */
+export function hasPolicyFile({ root }: Repository): boolean {
+  return POLICY_FILES.some((name) => stat(`${root}/${name}`));
+}
+
+/** A stored record, unless it is missing, damaged or of another version: each can be made again. */
+export function readStored<T extends { v: 1 }>(path: string): T | undefined {
+  try {
+    const stored = JSON.parse(readText(path) ?? "{}");
+    return stored.v === 1 ? stored : undefined;
+  } catch {
+    return undefined;
+  }
+}
