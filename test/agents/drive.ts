@@ -1,7 +1,8 @@
 // Runs a real client where it can reach nothing but the scripted model: in namespaces with only
 // loopback, and with the sandbox's own `/etc`.
+import { dirname } from "../../lib/base/paths.ts";
 import { condaTool, npmTool } from "../../scripts/tools.ts";
-import type { Repo, Sandbox } from "../support/sandbox.ts";
+import { EXECUTABLE, type Repo, type Sandbox } from "../support/sandbox.ts";
 import { CLIENTS, PORT } from "./clients.ts";
 import type { ToolCall } from "./model.ts";
 
@@ -44,7 +45,7 @@ export async function drive(name: Name, box: Sandbox, repo: Repo, script: ToolCa
     "--allow-all",
     `${import.meta.dirname}/inside.ts`,
   ];
-  const path = [`${box.prefix}/bin`, `${node}/bin`, Deno.env.get("TEST_GIT"), "/usr/bin", "/bin"];
+  const path = [dirname(EXECUTABLE), `${node}/bin`, Deno.env.get("TEST_GIT"), "/usr/bin", "/bin"];
   const { code, output, requests } = JSON.parse(
     await repo.must(
       ["unshare", ...isolate, "sh", "-ec", ENTER, `${box.path}/etc`, Deno.execPath(), ...inside],

@@ -45,6 +45,13 @@ test.for([["project", 11], ["user", 11], ["system", 7]])(
   },
 );
 
+test("outside a repository, only the project scope is refused", async ({ box }) => {
+  expect((await agents(box, box, "install", "--all", "--scope", "system")).code).toBe(0);
+  expect(await status(box, box)).toHaveLength(7);
+  expect(await agents(box, box, "install", "--all"))
+    .toMatchObject({ code: 2, stderr: expect.stringContaining("not in a git repository") });
+});
+
 test("with no agent named, it installs for those it finds", async ({ box }) => {
   const repo = await project(box);
   expect(await repo.byline("agents", "install"))
