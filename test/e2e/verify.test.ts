@@ -90,8 +90,10 @@ describe("byline verify", () => {
     const approved = await repo.commit("Migrate", { "migrations/1.sql": "a\n" });
     expect((await repo.byline("approve", "HEAD", "--key", stranger.file)).code).toBe(1);
     expect(await found(repo)).toEqual(["approval migrations/1.sql"]);
-    await repo.sh(`git config gpg.format ssh; git config user.signingKey ${ops.file}`);
+    // Older gits refuse this setting, so it is taken out again.
+    await repo.sh(`git config user.signingKey ${ops.file}; git config gpg.format ssh`);
     expect((await repo.byline("approve", "HEAD")).stdout).toContain(`approved ${approved}`);
+    await repo.git("config", "--unset", "gpg.format");
     expect(await report(repo, "verify", RANGE))
       .toMatchObject({ code: 0, approved: [{ commit: approved, signer: "ops@example.com" }] });
     await repo.sh(
