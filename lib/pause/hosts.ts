@@ -64,7 +64,7 @@ export function hostOfUrl(url: string): string[] {
   // Programs disagree on what a backslash here means.
   if (authority.includes("\\")) return [UNKNOWN];
   const host = authority.slice(authority.lastIndexOf("@") + 1).replace(/:[^\]]*$/, "");
-  return [host.toLowerCase().replace(/\.$/, "")];
+  return [host.toLowerCase().replace(/\.$/, "") || UNKNOWN];
 }
 
 /** Whether a host is this machine, or one of `allowed`, where `*` stands for any part. */

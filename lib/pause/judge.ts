@@ -58,8 +58,10 @@ class Judge {
       for (const action of this.call.actions) await this.action(action);
       await this.posts();
     } catch (error) {
-      if (!(error instanceof TooComplex)) throw error;
-      const problem = `the command ${error.message}, so it cannot be checked`;
+      // The stack can run out on a text that thousands of commands have each added to.
+      if (!(error instanceof TooComplex || error instanceof RangeError)) throw error;
+      const fault = error instanceof TooComplex ? error.message : "is nested too deeply";
+      const problem = `the command ${fault}, so it cannot be checked`;
       const next = "split it into smaller commands, and write large files with your file tool";
       this.findings.push({ decision: "deny", rule: "limits", problem, next });
     }
@@ -95,7 +97,7 @@ class Judge {
     const readFiles = layers.some((layer) => layer["attribution.posts"]);
     const commands = await commandsIn(line, this.paths.resolve(cwd), { wrappers, readFiles });
     this.commands = this.commands.concat(commands);
-    let changes: Target[] = [];
+    const changes: Target[] = [];
     const reads = new Set<string>();
     let rules: typeof import("./policy_rules.ts") | undefined;
     for (const command of commands) {
@@ -114,10 +116,10 @@ class Judge {
       }
       if (layers.some(deniesFiles)) { for (const path of rules.readsBy(command)) reads.add(path); }
     }
-    changes = changes.flatMap((change) =>
+    const matched = changes.flatMap((change) =>
       withMatches(change.path).map((path) => ({ ...change, path }))
     );
-    await this.files(changes, [...reads]);
+    await this.files(matched, [...reads]);
   }
 
   /** A file is judged under the name it is given and the one it really has, here and where it is. */

@@ -29,11 +29,13 @@ export function judgeOwnFiles(targets: Target[], paths: Paths): Finding[] {
 function ownPaths(): [path: string, what: string][] {
   const program = Deno.execPath();
   // A prefix such as /usr/local holds much else, so only what the installer writes is byline's.
-  const prefix = program.endsWith("/bin/byline") ? dirname(dirname(program)) : undefined;
+  const prefix = program.endsWith("/bin/byline") && dirname(dirname(program));
+  const parts = ["hooks", "config-hooks", "repo-hooks", "env.sh", "manifest.json"];
   const install = [
     program,
     "/opt/byline",
-    ...prefix ? [`${prefix}/hooks`, `${prefix}/env.sh`] : [],
+    `${Deno.env.get("HOME")}/.local/share/byline`,
+    ...prefix ? parts.map((part) => `${prefix}/${part}`) : [],
   ];
   const own: [string, string][] = [
     ...install.map((path): [string, string] => [path, "the install"]),

@@ -7,17 +7,18 @@ import type { AgentEvent, Decision } from "../session/activity.ts";
 import type { Finding } from "./finding.ts";
 import { judge, type Verdict } from "./judge.ts";
 
-/** An agent runs the tool when its hook times out, so a wait for a person must end before that. */
-const LONGEST_WAIT_SECONDS = 140;
+/** A policy may come from a stranger, and no rule needs more than this to be recognised. */
+const RULE_LENGTH = 100;
 
 /**
  * Judges a tool call before it runs, and journals the answer. No objection is no decision.
- * `patience` is how many seconds the agent can be kept waiting for a person's answer.
+ * `patience` bounds the seconds spent waiting for a person: an agent whose hook times out runs
+ * the tool.
  */
 export async function pause(
   event: AgentEvent,
-  sessionId?: string,
-  patience = LONGEST_WAIT_SECONDS,
+  sessionId: string | undefined,
+  patience: number,
 ): Promise<Decision | undefined> {
   if (event.actions.length === 0) return undefined;
   const verdict = await judge(event, sessionId);
@@ -57,10 +58,10 @@ export async function pause(
 }
 
 /** What the agent is told: the problem, the rule, and what to do next. */
-export function reasonFor({ problem, rule, next, layer }: Finding, { policy }: Verdict): string {
+function reasonFor({ problem, rule, next, layer }: Finding, { policy }: Verdict): string {
   const owner = layer && layer.origin !== "default" ? `, in the ${layer.origin}'s policy` : "";
   return [
-    `byline: ${problem} (rule ${rule}${owner})`,
+    `byline: ${problem} (rule ${rule.slice(0, RULE_LENGTH)}${owner})`,
     next && `hint: ${next}`,
     policy.problem &&
     `note: a policy cannot be read, so the others apply: ${policy.problem.message}`,

@@ -51,9 +51,10 @@ export async function judgeFiles(
   root: string | undefined,
 ): Promise<Finding[]> {
   const patterns = layer["agent.files_deny"];
-  if (patterns.length === 0 || files.length === 0) return [];
+  const likely = files.filter(mayMatch(patterns));
+  if (likely.length === 0) return [];
   const { fileRule } = await import("../policy/glob.ts");
-  for (const file of files) {
+  for (const file of likely) {
     const rule = fileRule(patterns, file, root);
     if (rule === undefined) continue;
     const problem = `${quoted(file)} may not be read or changed`;
@@ -66,6 +67,12 @@ export async function judgeFiles(
     }];
   }
   return [];
+}
+
+/** A quick test that spares loading the glob library: a match holds its pattern's plain parts. */
+function mayMatch(patterns: string[]): (path: string) => boolean {
+  const parts = patterns.map((glob) => /[[{\\]/.test(glob) ? [] : glob.match(/[\w-]+/g) ?? []);
+  return (path) => parts.some((plain) => plain.every((part) => path.includes(part)));
 }
 
 /** The layer's `protected_branches` for what a push would change. */

@@ -17,6 +17,7 @@ export interface BranchUpdate {
 
 /** Follows which branch each work tree is on, from one command of a line to the next. */
 export class Branches {
+  private configs = new Map<Repository | undefined, ConfigValue[]>();
   private switched = new Map<string | undefined, string>();
 
   /** The branches that a command changes on a remote. Call it for each command in turn. */
@@ -29,7 +30,8 @@ export class Branches {
       if (renamed) this.switched.set(repository?.gitDir, git.args.at(-1)!);
     }
     if (git?.command !== "push" && git?.command !== "send-pack") return [];
-    const config = [...readConfigFiles(repository), ...git.config];
+    if (!this.configs.has(repository)) this.configs.set(repository, readConfigFiles(repository));
+    const config = [...this.configs.get(repository)!, ...git.config];
     return pushUpdates(git.args, config, this.current(repository));
   }
 

@@ -9,7 +9,7 @@ const RECORDER_KEY = /^(core\.hookspath$|(hook|byline)(\.|$))/i;
 const PIN_VARIABLE = /^GIT_CONFIG_(COUNT|PARAMETERS|KEY_\d+|VALUE_\d+)$/;
 
 const ADMINISTRATIVE = new RegExp(
-  "^(install|uninstall|hook|agent|gc|approve|session (start|end)|provenance (enable|disable)|" +
+  "^(install|uninstall|hook|launched|agent|gc|approve|session (start|end)|provenance (enable|disable)|" +
     "agents (install|remove)|policy set|approvals (approve|deny)|seal .*--key)( |=|$)",
 );
 

@@ -12,6 +12,8 @@ export interface Expander {
   substitute(script: ParsedScript | undefined): () => string;
   /** Gives a process substitution a file name, under which its output can be read. */
   openPipe(output: () => string): string;
+  /** Does `work` one level of nesting down. */
+  deeper<T>(work: () => T): T;
   /** Walks whatever a node holds. */
   descend(node: SyntaxNode): void;
 }
@@ -78,7 +80,7 @@ function expandPart(part: WordPart, quoted: boolean, context: Expander): string 
         prefix || (index && !/^[@*]$/.test(index.text)) ||
         (operation && operation.type !== "Default")
       ) break;
-      const operand = operation && expandValue(operation.operand, context);
+      const operand = operation && context.deeper(() => expandValue(operation.operand, context));
       if (operation?.operator.endsWith("+")) return UNKNOWN;
       const fallback = operation?.operator.endsWith("?") ? undefined : operand;
       return result(fallback === undefined ? variable(parameter) : variable(parameter) || fallback);

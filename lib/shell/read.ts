@@ -2,7 +2,11 @@ import { LIMITS } from "../base/limits.ts";
 import { resolve } from "../base/paths.ts";
 import { encode } from "../base/text.ts";
 import { type GitCall, isKnown, type SimpleCommand, TooComplex } from "./command.ts";
+import { NotPlain, PLAIN_PARSER } from "./plain.ts";
 import { Walk, type WalkOptions } from "./walk.ts";
+
+/** A longer line is worth the full parser's time to load. */
+const PLAIN_LENGTH = 4096;
 
 /**
  * Every program that a command line would run, in order, through pipelines, substitutions,
@@ -18,14 +22,17 @@ export async function commandsIn(
   if (line.length > LIMITS.commandBytes / 3 && encode(line).length > LIMITS.commandBytes) {
     throw new TooComplex(`is longer than ${LIMITS.commandBytes / 2 ** 20} MB`);
   }
-  const walk = new Walk(await import("unbash"), cwd, options);
   try {
-    walk.script(line);
+    if (line.length <= PLAIN_LENGTH) return new Walk(PLAIN_PARSER, cwd, options).read(line);
+  } catch (error) {
+    if (!(error instanceof NotPlain)) throw error;
+  }
+  try {
+    return new Walk(await import("unbash"), cwd, options).read(line);
   } catch (error) {
     // The stack can run out on an expression or a chain of pipes, which no level counts.
     throw error instanceof RangeError ? new TooComplex("is nested too deeply") : error;
   }
-  return walk.commands;
 }
 
 /** Like {@link commandsIn}, but a line past a limit has no commands. For recording, not judging. */

@@ -27,18 +27,20 @@ export interface Parser {
 
 type Text = () => string;
 
-const NESTING = /^(Subshell|BraceGroup|If|While|Case|Select|ArithmeticFor|Coproc)$/;
-/** What one command costs, as a number of characters. */
-const COMMAND_COST = 160;
+const NESTING =
+  /^(Subshell|BraceGroup|If|While|Case|Select|ArithmeticFor|Coproc|ParameterExpansion)$/;
+/** What one command costs, as a number of characters: a line may hold about 20,000. */
+const COMMAND_COST = 3200;
 /** A loop over more values than this is walked once, with its variable unknown. */
 const LOOP_VALUES = 64;
+const OPEN_AT_ONCE = 500;
 
 /** Goes through a command line in the order that a shell would, running nothing. */
 export class Walk implements Expander {
-  readonly commands: SimpleCommand[] = [];
   readonly allowance = new Allowance();
   readonly literal: boolean;
   scope: Scope;
+  private readonly commands: SimpleCommand[] = [];
   private readonly contents: Contents;
   private readonly git = new GitReader();
   private readonly functions = new Map<string, Function>();
@@ -52,10 +54,12 @@ export class Walk implements Expander {
     this.contents = new Contents(options.readFiles ?? false);
   }
 
-  /** Walks a script. Where it has a syntax error, walks what can be made out. */
-  script(source: string): void {
+  /** The commands of a script. Where it has a syntax error, those that can be made out. */
+  read(source: string): SimpleCommand[] {
     this.allowance.spend(source.length);
+    if (wouldStall(source)) throw tooDeep();
     this.visit(this.parser.parse(source));
+    return this.commands;
   }
 
   substitute(script: ParsedScript | undefined): Text {
@@ -70,12 +74,23 @@ export class Walk implements Expander {
     return path;
   }
 
+  deeper<T>(work: () => T): T {
+    if (++this.depth > LIMITS.commandDepth) throw tooDeep();
+    const result = work();
+    this.depth--;
+    return result;
+  }
+
   descend(node: SyntaxNode): void {
     this.parser.forEachChild(node, (child) => this.visit(child));
   }
 
   private visit(node: SyntaxNode): void {
     switch (node.type) {
+      case "Script":
+        // Past its own limit on nesting, the parser leaves parts out.
+        if (node.errors?.some(({ message }) => message.includes("nesting"))) throw tooDeep();
+        break;
       case "Command":
         return this.simple(node);
       case "Statement":
@@ -188,7 +203,7 @@ export class Walk implements Expander {
       if (sets.length > 0) this.run([], sets);
       // A shell that read its script from standard input has used that input up.
       const input = script === this.input?.() ? undefined : this.input;
-      this.connect({ input: input ?? (() => UNKNOWN) }, () => this.script(script));
+      this.connect({ input: input ?? (() => UNKNOWN) }, () => this.read(script));
     });
   }
 
@@ -224,9 +239,7 @@ export class Walk implements Expander {
   }
 
   private nested(scope: Scope, work: () => void): void {
-    if (++this.depth > LIMITS.commandDepth) throw tooDeep();
-    this.within(scope, work);
-    this.depth--;
+    this.deeper(() => this.within(scope, work));
   }
 
   private within(scope: Scope, work: () => void): void {
@@ -235,6 +248,17 @@ export class Walk implements Expander {
     work();
     this.scope = outer;
   }
+}
+
+/** The parser takes seconds over thousands of substitutions or here-documents that are all open. */
+function wouldStall(source: string): boolean {
+  let substitutions = 0, documents = 0;
+  for (const [mark] of source.length > OPEN_AT_ONCE ? source.matchAll(/[$<>]\(|<<|[)\n]/g) : []) {
+    if (mark === "\n") documents = 0;
+    else if (mark === ")") substitutions = Math.max(0, substitutions - 1);
+    else if ((mark === "<<" ? ++documents : ++substitutions) > OPEN_AT_ONCE) return true;
+  }
+  return false;
 }
 
 function tooDeep(): TooComplex {
