@@ -39,8 +39,21 @@ export function checkTools(route: Route): Check[] {
       ? ok("tools", `${name} has its hooks in ${ownFolder}`)
       : warning("tools", `${name} is configured, but its hooks do not run`, `run '${command}'`)
   );
+  if (exec && hooks.includes("lefthook") && isLefthookStale(repository)) {
+    const message = "lefthook's config has changed, and any hook that it gained is not installed";
+    checks.push(warning("tools", message, `run '${exec}lefthook install'`));
+  }
   if (usesLfs(repository)) checks.push(checkLfs(route, hookText(ownFolder, "pre-push"), exec));
   return checks.length > 0 ? checks : [ok("tools", "this repository uses no hook tool")];
+}
+
+/** lefthook would catch up by itself, but into byline's folder, so the launcher forbids that. */
+function isLefthookStale({ root, commonDir }: Repository): boolean {
+  const installed = stat(`${commonDir}/info/lefthook.checksum`)?.mtime;
+  return MANAGER_FILES.lefthook.some((name) => {
+    const changed = stat(`${root}/${name}`)?.mtime;
+    return installed && changed && changed > installed;
+  });
 }
 
 function usesLfs({ root, commonDir }: Repository): boolean {

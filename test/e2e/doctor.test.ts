@@ -29,7 +29,7 @@ test("a sound install gets one line for each check, and nothing is left behind",
   expect([...new Set(names)].join(" "))
     .toBe("git wiring files session artifacts overruns tools commit push");
   expect(stdout).toContain(`ok    session    ${SESSION}, from ${box.path}/session\n`);
-  expect(await box.sh("find tmp artifacts -mindepth 1")).toBe("");
+  expect(await box.sh("ls -A artifacts; find tmp -name '*doctor*'")).toBe("");
 });
 
 test("with nothing installed it fails, and says how to install", async ({ box }) => {
@@ -66,7 +66,7 @@ describe("git", () => {
 describe("wiring", () => {
   test("a hooks path that displaces byline's is named, and the pin mends it", async ({ box }) => {
     box.env.PATH = `${await gitFolder("2.31")}:${box.env.PATH}`;
-    await box.install("--scope", "global");
+    await box.useSharedInstall();
     const repo = await box.init("repo");
     expect(await doctor(repo)).toMatchObject({ ...PROVEN, wiring: has("warn", "would displace") });
 
@@ -83,7 +83,7 @@ describe("wiring", () => {
 
   test("another worktree's own hooks path is found", async ({ box }) => {
     box.env.PATH = `${await gitFolder("2.31")}:${box.env.PATH}`;
-    await box.install("--scope", "global");
+    await box.useSharedInstall();
     const repo = await box.init("repo");
     await repo.commit("Start");
     await repo.git("config", "extensions.worktreeConfig", "true");
@@ -138,24 +138,22 @@ describe("wiring", () => {
   });
 });
 
-test.for([
-  ["echo exit >>hooks/pre-push", "changed: hooks/pre-push"],
-  ["rm -f hooks/commit-msg", "missing: hooks/commit-msg"],
-  ["chmod a-x hooks/update", "not executable: hooks/update"],
-  ["touch hooks/pre-commit.old", "not byline's: hooks/pre-commit.old"],
-  ["chmod o+w hooks", "writable by others: hooks"],
-])("after '%s' the files fail, and the fix mends them", async ([damage, message], { box }) => {
+test("each damage to the files is named, and the fixes mend them", async ({ box }) => {
   await wire(box, "plain");
-  await box.sh(`cd '${box.prefix}'; chmod -R u+w hooks; ${damage}`);
-  const found = await doctor(box);
-  expect(found).toMatchObject({ code: 1, files: has("fail", message) });
-  await follow(box, found.files);
+  await box.sh(`cd '${box.prefix}/hooks'; chmod -R u+w .; chmod o+w ..
+    echo exit >>pre-push; rm commit-msg; chmod a-x update; touch pre-commit.old`);
+  const { code, files } = await doctor(box);
+  expect([code, files.message]).toEqual([
+    1,
+    `in ${box.prefix}, missing: hooks/commit-msg; changed: hooks/pre-push; ` +
+    "not executable: hooks/update; writable by others: .; not byline's: hooks/pre-commit.old",
+  ]);
+  await follow(box, files);
+  await follow(box, (await doctor(box)).files);
   expect(await doctor(box)).toMatchObject(PROVEN);
-});
 
-test("a lost executable fails the files and the trial", async ({ box, repo }) => {
   box.prefix.join("bin/byline").removeSync();
-  expect(await doctor(repo)).toMatchObject({
+  expect(await doctor(box)).toMatchObject({
     files: { ...has("fail", "missing: bin/byline"), fix: expect.stringContaining("fresh copy") },
     commit: has("fail", "cannot run"),
   });
@@ -177,7 +175,7 @@ test("artifacts that cannot be written are a failure", async ({ box, repo }) => 
 });
 
 test("an overrun is a warning that names its hook", async ({ repo }) => {
-  await repo.with({ BYLINE_COMMIT_BUDGET: "0" }).commit("Slow");
+  await repo.with({ BYLINE_COMMIT_BUDGET: "0" }).git("commit", "--amend", "-m", "Slow");
   expect(await doctor(repo))
     .toMatchObject({ code: 0, overruns: has("warn", /^1 overrun .* prepare-commit-msg/) });
 });

@@ -1,4 +1,5 @@
 // byline beside the real husky, lefthook, pre-commit, Git LFS and commitlint, in every wiring.
+import { beforeAll } from "vitest";
 import { describe, EXECUTABLE, expect, SESSION, test as base } from "../support/fixtures.ts";
 import {
   HOOK_MANAGERS,
@@ -11,21 +12,28 @@ import {
   setUp,
   stageLargeFile,
 } from "../support/hook_tools.ts";
-import type { Repo, Sandbox } from "../support/sandbox.ts";
+import { type Repo, Sandbox } from "../support/sandbox.ts";
 import { wire, type Wiring } from "../support/wirings.ts";
 
 const tools = await installHookTools();
 const EXEC = [EXECUTABLE, "exec", "--"];
 const ONCE_EACH = Object.keys(LOGGING);
 
-/** A `test` whose `repo` has an empty `origin` and the tools on its `PATH`. */
+/** A `test` whose `repo` has an empty `origin` at `../remote.git`. Its tests share one `box`. */
 function testWith(wiring: Wiring) {
+  let box: Sandbox;
+  beforeAll(async () => {
+    box = new Sandbox();
+    box.env.PATH = `${tools.path}:${box.env.PATH}`;
+    await wire(box, wiring);
+    return () => box[Symbol.asyncDispose]();
+  });
   return base.extend({
-    repo: async ({ box }, use) => {
-      box.env.PATH = `${tools.path}:${box.env.PATH}`;
-      await wire(box, wiring);
-      const repo = await box.init("repo");
-      const remote = await box.init("remote.git", "--bare");
+    // deno-lint-ignore no-empty-pattern -- vitest reads a fixture's needs from this pattern
+    box: ({}, use) => use(box),
+    repo: async ({ box, task }, use) => {
+      const repo = await box.init(`${task.id}/repo`);
+      const remote = await box.init(`${task.id}/remote.git`, "--bare");
       await repo.git("remote", "add", "origin", `file://${remote.path}`);
       await use(repo);
     },
@@ -37,7 +45,8 @@ async function expectBothToRun(box: Sandbox, repo: Repo) {
   await repo.git("push", "origin", "main");
   expect(await jobsRun(repo)).toEqual(ONCE_EACH);
   expect(await repo.messageOf()).toBe(`Change\n\nAgent-Session: ${SESSION}\n`);
-  expect(box.journal().filter(({ event }) => event === "push")).toHaveLength(1);
+  const pushes = box.journal().filter(({ event }) => event === "push");
+  expect(pushes.filter(({ repository }) => repository === `${repo.path}`)).toHaveLength(1);
 }
 
 const sharedHooks = (box: Sandbox) => box.sh(`cksum '${box.prefix}'/hooks/*`);
@@ -71,13 +80,13 @@ describe.each<Wiring>(["pinned", "backstop", "config"])("%s", (wiring) => {
       .toEqual([[SESSION], [SESSION]]);
   });
 
-  test("Git LFS installs its hooks in the repository, and uploads", async ({ box, repo }) => {
+  test("Git LFS installs its hooks in the repository, and uploads", async ({ repo }) => {
     await repo.must([...wrapper, "git", "lfs", "install"]);
     expect(repo.read(".git/hooks/pre-push")).toContain("git lfs pre-push");
     const object = await stageLargeFile(repo);
     await repo.commit("Add a large file");
     await repo.git("push", "origin", "main");
-    expect(box.read(`remote.git/${object}`)).toBe("large\n");
+    expect(repo.read(`../remote.git/${object}`)).toBe("large\n");
     expect(await repo.sessionsOf()).toEqual([SESSION]);
   });
 
@@ -87,8 +96,8 @@ describe.each<Wiring>(["pinned", "backstop", "config"])("%s", (wiring) => {
     const object = await stageLargeFile(repo);
     await repo.commit("Add a large file");
     await repo.git("push", "origin", "main");
-    await box.clone(box.at("remote.git"), "clone");
-    expect([box.read(`remote.git/${object}`), box.read("clone/large.bin")])
+    await repo.git("clone", "-q", await repo.git("remote", "get-url", "origin"), "../clone");
+    expect([repo.read(`../remote.git/${object}`), repo.read("../clone/large.bin")])
       .toEqual(["large\n", "large\n"]);
     expect(await sharedHooks(box)).toBe(before);
   });
@@ -99,15 +108,19 @@ describe.each<Wiring>(["pinned", "backstop", "config"])("%s", (wiring) => {
     await repo.stage(LEFTHOOK.files(LOGGING));
     const later = new Date(Date.now() + 5000);
     Deno.utimeSync(`${repo.path}/lefthook.yml`, later, later);
-    await expectBothToRun(box, repo);
+    await repo.commit("Change");
     expect(await sharedHooks(box)).toBe(before);
+    expect([await repo.sessionsOf(), (await jobsRun(repo))[0]]).toEqual([[SESSION], "pre-commit"]);
+    if (wiring === "config") return;
+    expect((await repo.byline("doctor")).stdout)
+      .toMatch(/^warn +tools +lefthook's config .*\n.*'byline exec -- lefthook install'/m);
   });
 
   test("a worktree's hooks path, set in the shared config, loses nothing", async ({ box, repo }) => {
     await repo.commit("Start");
     await repo.git("worktree", "add", "-q", "../linked");
     box.write("theirs/pre-commit", `#!/bin/sh\n${LOGGING["pre-commit"]}\n`, 0o755);
-    await box.at("linked").git("config", "core.hooksPath", `${box.path}/theirs`);
+    await repo.git("-C", "../linked", "config", "core.hooksPath", `${box.path}/theirs`);
     await repo.commit("In the main checkout");
     expect([await repo.sessionsOf(), await jobsRun(repo)]).toEqual([[SESSION], ["pre-commit"]]);
   });
@@ -126,23 +139,22 @@ describe("with core.hooksPath, and no 'byline exec'", () => {
     expect(box.read("artifacts/hooks.log")).toContain("pre-commit install");
   });
 
-  test.for([["lefthook", "install", "--force"], ["git", "lfs", "install", "--force"]])(
-    "%s %s cannot replace the shared hooks unnoticed",
+  test.for(["lefthook install --force", "git lfs install --force"])(
+    "%s cannot replace the shared hooks unnoticed",
     async (command, { box, repo }) => {
       await repo.stage(LEFTHOOK.files(LOGGING));
       const before = await sharedHooks(box);
-      await repo.run(command);
+      await repo.run(command.split(" "));
       // Read-only files stop everyone but root.
       if (Deno.uid() === 0) {
         const { code, stdout } = await repo.byline("doctor");
         expect(code).toBe(1);
-        const [, fix] = /^FAIL\s+files\s.*pre-push.*\n.*run '(.*)'/m.exec(stdout)!;
+        const [, fix] = /^FAIL\s+files\s.*changed: hooks.*\n.*run '(.*)'/m.exec(stdout)!;
         await box.sh(fix);
       }
       expect(await sharedHooks(box)).toBe(before);
-      const other = await box.init("other");
-      await other.commit("Elsewhere");
-      expect(await other.sessionsOf()).toEqual([SESSION]);
+      await repo.commit("Change");
+      expect(await repo.sessionsOf()).toEqual([SESSION]);
     },
   );
 });
