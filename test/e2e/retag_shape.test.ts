@@ -58,6 +58,7 @@ test("re-tagging a random commit graph keeps its shape", async ({ box, repo: _ }
           "--tags",
           "--remotes",
           "--date=raw",
+          "--decorate-refs-exclude=refs/original",
           format,
         );
         const rows = lines.split("\n").map((line) => line.split(";"));

@@ -81,3 +81,16 @@ export async function beforeGit(repo: Repo, box: Sandbox, script: string) {
   box.write("exec/git", `#!/bin/sh\nREAL=${real}\n${script}\nexec $REAL "$@"\n`, 0o755);
   return repo.with({ GIT_EXEC_PATH: `${box.path}/exec` });
 }
+
+/** What {@link push} gives when it goes through and byline says nothing. */
+export const QUIET = { code: 0, said: "" };
+
+/** What {@link push} gives when it goes through with a warning. */
+export function warned(text: string) {
+  return { code: 0, said: expect.stringContaining(text) };
+}
+
+/** A script that commits a file which does not compress. */
+export function noise(bytes: number) {
+  return `head -c ${bytes} /dev/urandom >noise; git add noise; git commit -qm Noise`;
+}
