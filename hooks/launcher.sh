@@ -96,6 +96,11 @@ if [ "${BYLINE_CHAINED-}" = "$byline_call" ]; then
   exit 0
 fi
 
+# After a change to its config, lefthook would reinstall itself into byline's folder.
+if [ "$byline_role" = chain ] && [ -f "$byline_common/info/lefthook.checksum" ]; then
+  export LEFTHOOK_NO_AUTO_INSTALL=1
+fi
+
 # Git LFS cannot install its hooks where byline's are, and without them a push loses the objects.
 byline_lfs=
 case $byline_role:$byline_name:${byline_hook:+own} in
@@ -137,7 +142,9 @@ case $byline_name in
   pre-push) byline_work=1 ;;
 esac
 [ "${BYLINE_HOOKS-}" != 0 ] || byline_work=
-if [ "$byline_role:${byline_work:+1}" = beside:1 ] &&
+# The hook in byline's folder does the work when that folder is in effect, unless root's lefthook
+# has renamed it.
+if [ "$byline_role:${byline_work:+1}" = beside:1 ] && [ ! -e "$byline_prefix/hooks/$byline_name.old" ] &&
   [ "$(git rev-parse --git-path hooks)/$byline_name" -ef "$byline_prefix/hooks/$byline_name" ]; then
   byline_work=
 fi

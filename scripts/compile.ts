@@ -10,7 +10,12 @@ export const PERMISSIONS: string[] = ["read", "write", "env", "run", "sys"].map(
   `--allow-${name}`
 );
 
-const COMPILE = ["compile", "--quiet", "--no-config", "--no-check", "--no-prompt", ...PERMISSIONS];
+/** Without the V8 flag, a large push holds 30 MB of garbage in the young generation. */
+const COMPILE = [
+  ..."compile --quiet --no-config --no-check --no-prompt".split(" "),
+  "--v8-flags=--max-semi-space-size=2",
+  ...PERMISSIONS,
+];
 
 /**
  * Compiles a bundled program and says which compiler did it: the current Deno where that can get

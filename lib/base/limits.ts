@@ -10,6 +10,7 @@ export const LIMITS = {
   policyBytes: 256 * KIB,
   postBodyBytes: MIB,
   guardDiffBytes: 64 * MIB,
+  pushCommits: 20_000,
   memoryBytes: 4 * KIB,
   recallBytes: 8 * KIB,
   reportSearchValues: 5000,

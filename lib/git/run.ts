@@ -81,12 +81,22 @@ export class GitCommand {
     return records(decode(await this.bytes()), terminator);
   }
 
-  /** The output in pieces, as it comes. Leaving the loop early ends the process. */
-  async *stream(): AsyncGenerator<Uint8Array> {
+  /**
+   * The output in pieces, as it comes. Leaving the loop early ends the process. With `reuse`, a
+   * piece is valid only until the next is asked for.
+   */
+  async *stream({ reuse = false } = {}): AsyncGenerator<Uint8Array> {
     const child = this.start();
     const stderr = new Response(child.stderr).text();
     try {
-      yield* child.stdout;
+      // The stream's own iterator allocates 64 KB for each of git's 4 KB writes.
+      const reader = child.stdout.getReader({ mode: "byob" });
+      for (let buffer = new ArrayBuffer(1 << 16);;) {
+        const { value, done } = await reader.read(new Uint8Array(buffer));
+        if (done) break;
+        yield reuse ? value : value.slice();
+        buffer = value.buffer;
+      }
       const { code } = await child.status;
       if (code !== 0) throw new GitError(this.args, code, await stderr);
     } finally {

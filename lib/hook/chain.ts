@@ -98,10 +98,15 @@ async function run(
   args: string[],
   input: ChainOptions["input"],
 ): Promise<number> {
+  const env: Record<string, string> = { BYLINE_CHAINED: callMark(name) };
+  // After a change to its config, lefthook would reinstall itself into byline's folder.
+  if (stat(`${currentRepository().commonDir}/info/lefthook.checksum`)) {
+    env.LEFTHOOK_NO_AUTO_INSTALL = "1";
+  }
   const start = (command: string, args: string[]): Deno.ChildProcess =>
     new Deno.Command(command, {
       args,
-      env: { BYLINE_CHAINED: callMark(name) },
+      env,
       stdin: input === undefined ? "inherit" : "piped",
     }).spawn();
   let child: Deno.ChildProcess;

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { fileDigest } from "../base/digest.ts";
 import { UserError } from "../base/errors.ts";
 import { ifPresent, listFolder, makeFolder, remove, replaceFile, stat } from "../base/files.ts";
 import { sha256 } from "../base/text.ts";
@@ -6,13 +6,6 @@ import { VERSION } from "../base/version.ts";
 import { FOLDERS, HOOK_NAMES, WORKING_HOOKS } from "../hook/names.ts";
 import { environmentScript, launcherScript, type Role } from "./launcher.ts";
 import { type Manifest, readManifest } from "./manifest.ts";
-
-/** The SHA-256 of a file, read a piece at a time. */
-export async function fileDigest(path: string): Promise<string> {
-  const hash = createHash("sha256");
-  for await (const piece of Deno.openSync(path).readable) hash.update(piece);
-  return hash.digest("hex");
-}
 
 /**
  * Writes an installation's files, read-only. Each is swapped in by a rename, so a git that runs
@@ -105,3 +98,4 @@ function swapIn(path: string, create: (draft: string) => void): void {
     remove(draft);
   }
 }
+export { fileDigest };
