@@ -2,8 +2,10 @@
 import { failOpen } from "../journal/warn.ts";
 import { pause } from "../pause/pause.ts";
 import type { Decision } from "../session/activity.ts";
+import { isForeseeable } from "../shell/may_write.ts";
 import { gitCommandsIn } from "../shell/read.ts";
 import { type AgentCall, mayCommit, shellCommands } from "./call.ts";
+import { shellWrites } from "./journal.ts";
 import type { PushCheck } from "./push.ts";
 import { bearable } from "./reply.ts";
 import { updateState } from "./state.ts";
@@ -39,7 +41,9 @@ export async function beforeTool(call: AgentCall, key: string): Promise<Decision
   if (check?.denial) return check.denial;
 
   const folders = [...new Set([...commands, ...gitCalls].map(({ cwd }) => cwd))];
-  const command = { key, time: Date.now(), cwd: event.cwd, folders, pushes: check?.late };
+  const known = commands.every(({ command }) => isForeseeable(command));
+  const writes = known ? await shellWrites(event) : undefined;
+  const command = { key, time: Date.now(), cwd: event.cwd, folders, writes, pushes: check?.late };
   const watch = (): Promise<void> => updateState(call, (state) => openCommand(state, command));
   if (session) await failOpen(call, "watch for commits", watch);
   return decision;

@@ -1,4 +1,5 @@
 // Accounts for the commits of a window: those that a hook tagged, and those that none saw.
+import { adapterNamed } from "../adapters/all.ts";
 import { stat } from "../base/files.ts";
 import { decode, plural, records } from "../base/text.ts";
 import { readObjects } from "../git/batch.ts";
@@ -10,7 +11,8 @@ import type { Rewrite } from "../journal/rewrites.ts";
 import { taggedSessions } from "../links/marks.ts";
 import { followRewrites } from "../links/rewrites.ts";
 import { addLinks } from "../links/store.ts";
-import type { AgentCall } from "./call.ts";
+import { type AgentCall, shellCommands } from "./call.ts";
+import { runsGitHooks } from "./git_hooks.ts";
 import { contextOf } from "./journal.ts";
 import { updateState } from "./state.ts";
 import { reflogPath, type Stretch } from "./window.ts";
@@ -45,8 +47,9 @@ export async function accountFor(call: AgentCall, stretch: Stretch): Promise<voi
   }));
 
   const untagged = made.filter((_, i) => tags[i]?.length === 0);
+  const isOthers = untagged.length > 0 && await wouldHaveTagged(call, repository);
   const commits: string[] = [];
-  for (const branch of new Set(untagged.map((move) => move.branch))) {
+  for (const branch of new Set(isOthers ? [] : untagged.map((move) => move.branch))) {
     const links = untagged.filter((move) => move.branch === branch)
       .map(({ commit }) => ({ commit, session, agent: call.event.agent }));
     for (const { commit } of await addLinks(repository, links, "window", branch)) {
@@ -59,6 +62,19 @@ export async function accountFor(call: AgentCall, stretch: Stretch): Promise<voi
   }
   await record(session, ...events);
   if (stat(`${repository.commonDir}/byline/linked`)) await carryLinks(repository, moves);
+}
+
+/**
+ * Whether an untagged commit is a person's, made while the agent worked: the agent's own would have
+ * a tag. Under a launcher a person's would too, and a command that commits speaks for itself.
+ */
+async function wouldHaveTagged(call: AgentCall, { root }: Repository): Promise<boolean> {
+  const { event, session, protocol } = call;
+  const commits = shellCommands(event).some(({ command }) =>
+    /\bgit\b/.test(command) && /\b(commit|merge|revert|pull)\b/.test(command)
+  );
+  if (commits || session!.source !== "agent" || protocol.gitHooksOff) return false;
+  return !!adapterNamed(event.agent)!.sessionVariables && await runsGitHooks(root, false);
 }
 
 async function movesIn({ repository, from, to, since }: Stretch): Promise<Move[]> {
@@ -125,12 +141,15 @@ async function replays({ root }: Repository, ref: string, tip: string): Promise<
     git(["rev-list", ...args, "--"], { cwd: root }).lines();
   const tips = await list("--walk-reflogs", "--max-count=100", ref);
   const before = tips.includes(tip) && tips[tips.indexOf(tip) + 1];
-  const lines = before ? await list("--format=%m%H %at %ae %s", `${before}...${tip}`) : [];
-  const side = (mark: string): [string, string][] =>
-    lines.filter((line) => line[0] === mark)
-      .map((line) => [line.slice(line.indexOf(" ")), line.slice(1, line.indexOf(" "))]);
-  const after = new Map(side(">"));
-  return side("<").flatMap(([key, old]): Rewrite[] =>
-    after.has(key) ? [[old, after.get(key)!]] : []
-  );
+  if (!before) return [];
+  // Newest first on both sides, so that commits that look alike pair up in order.
+  const lines = await list("--topo-order", "--format=%m%H %at %ae %s", `${before}...${tip}`);
+  const side = (mark: string): string[][] =>
+    lines.filter((line) => line[0] === mark).map((line) => line.slice(1).split(/ (.*)/, 2));
+  const after = new Map<string | undefined, string[]>();
+  for (const [commit, key] of side(">")) after.set(key, [...after.get(key) ?? [], commit!]);
+  return side("<").flatMap(([old, key]): Rewrite[] => {
+    const replay = after.get(key)?.shift();
+    return replay ? [[old!, replay]] : [];
+  });
 }

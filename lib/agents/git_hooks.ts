@@ -9,14 +9,16 @@ import type { Decision } from "../session/activity.ts";
 import type { GitCall } from "../shell/command.ts";
 import type { AgentCall } from "./call.ts";
 
-/**
- * Whether git would call byline's `pre-push` for this command. A shell with `hooksOff` has no hooks
- * path and no system config.
- */
+/** Whether git would call byline's `pre-push` for this command. */
 export async function runsPrePush(push: GitCall, hooksOff: boolean): Promise<boolean> {
-  if (new Arguments(push.args, PUSH_SYNTAX).flag("verify") === false) return false;
-  if (push.config.some(([key]) => /^(core\.hookspath$|hook\.)/i.test(key))) return false;
-  const config = await gitConfig(push.cwd);
+  return new Arguments(push.args, PUSH_SYNTAX).flag("verify") !== false &&
+    !push.config.some(([key]) => /^(core\.hookspath$|hook\.)/i.test(key)) &&
+    await runsGitHooks(push.cwd, hooksOff);
+}
+
+/** Whether git calls byline in a folder. With `hooksOff` it has no hooks path and no system config. */
+export async function runsGitHooks(cwd: string, hooksOff: boolean): Promise<boolean> {
+  const config = await gitConfig(cwd);
   const registered = config.all("hook.byline-pre-push.event");
   const inFolder = config.all("byline.prefix").some(({ scope, value: prefix }) =>
     config.get("core.hooksPath") === `${prefix}/${FOLDERS.chain}` ||

@@ -26,7 +26,9 @@ interface Step {
 export async function handle(call: AgentCall): Promise<Decision | undefined> {
   const { event, session } = call;
   if (call.tooLarge) return await refuseUnread(call);
-  const key = (await sha256(JSON.stringify([event.actions, event.prompt]))).slice(0, 16);
+  // What an event is known by. Not every form of it names a command's folder.
+  const content = [event.actions.map((action) => ({ ...action, cwd: undefined })), event.prompt];
+  const key = (await sha256(JSON.stringify(content))).slice(0, 16);
   const step = session && await failOpen(call, "record the event", () => journal(call, key)) ||
     { briefs: event.phase === "start" };
   if (step.briefs) return await (await import("./brief.ts")).brief(call);
@@ -46,7 +48,7 @@ async function journal(call: AgentCall, key: string): Promise<Step> {
     await recordStart(call);
     if (call.problem) await warn(call, call.problem);
   }
-  await recordEvent(call);
+  await recordEvent(call, step.command?.key === key ? step.command.writes : undefined);
   for (const stretch of step.stretches ?? []) {
     if (stat(recordingOffFile())) break;
     const { accountFor } = await import("./commits.ts");

@@ -5,6 +5,7 @@ import { realPath } from "../base/real_path.ts";
 import type { Repository } from "../git/repository.ts";
 import { promptsOnFile, record } from "../journal/append.ts";
 import type { Context, JournalEvent } from "../journal/events.ts";
+import type { AgentEvent } from "../session/activity.ts";
 import { mayWrite } from "../shell/may_write.ts";
 import { type AgentCall, shellCommands } from "./call.ts";
 
@@ -25,9 +26,9 @@ export async function recordStart(call: AgentCall): Promise<void> {
   });
 }
 
-/** Journals a prompt, a tool that ran or the session's end. */
-export async function recordEvent(call: AgentCall): Promise<void> {
-  const { phase, prompt, tool, reason } = call.event;
+/** Journals a prompt, a tool that ran or the session's end. `foreseen` are a command's files. */
+export async function recordEvent(call: AgentCall, foreseen?: string[]): Promise<void> {
+  const { phase, prompt, tool, reason, failed } = call.event;
   const add = (event: JournalEvent): Promise<void> =>
     record(call.session!.id, { ...event, ...contextOf(call) });
   if (phase === "end") await add({ event: "session.end", reason });
@@ -36,7 +37,9 @@ export async function recordEvent(call: AgentCall): Promise<void> {
     if (wanted) await add({ event: "prompt", summary: prompt.trim() });
   }
   if (phase !== "after" || !tool) return;
-  const files = await filesWritten(call);
+  // An edit that failed wrote nothing, but a command may have got part of the way.
+  const edited = failed ? [] : editedFiles(call.event);
+  const files = [...new Set(edited.concat(foreseen ?? await shellWrites(call.event)))];
   await add({
     event: "tool",
     tool,
@@ -48,17 +51,17 @@ export async function recordEvent(call: AgentCall): Promise<void> {
   recordWrites(call.session!.id, call.event.agent, files);
 }
 
-async function filesWritten({ event }: AgentCall): Promise<string[]> {
-  // An edit that failed wrote nothing, but a command may have got part of the way.
-  let files = event.actions.flatMap((action) =>
-    action.kind === "write" && !event.failed ? action.paths.map((p) => resolve(event.cwd, p)) : []
-  );
-  for (const { command, cwd } of shellCommands(event)) {
-    if (!mayWrite(command)) continue;
-    const { writtenFiles } = await import("../shell/writes.ts");
-    files = files.concat(await writtenFiles(command, cwd));
-  }
-  return [...new Set(files)];
+/** The files that an event's shell commands plainly write. */
+export async function shellWrites(event: AgentEvent): Promise<string[]> {
+  const commands = shellCommands(event).filter(({ command }) => mayWrite(command));
+  if (commands.length === 0) return [];
+  const { writtenFiles } = await import("../shell/writes.ts");
+  return (await Promise.all(commands.map(({ command, cwd }) => writtenFiles(command, cwd)))).flat();
+}
+
+function editedFiles({ actions, cwd }: AgentEvent): string[] {
+  return actions.flatMap((action) => action.kind === "write" ? action.paths : [])
+    .map((path) => resolve(cwd, path));
 }
 
 function shown(file: string, repository: Repository | undefined): string {

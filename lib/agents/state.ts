@@ -13,6 +13,8 @@ export interface OpenCommand {
   cwd: string;
   /** The folders in which it runs git, which it may have yet to create. */
   folders: string[];
+  /** The files that it writes, where that could be told while the parser was loaded anyway. */
+  writes?: string[];
   /** The folders whose pushes are to be captured when it has run. */
   pushes?: string[];
 }

@@ -7,3 +7,8 @@ export function mayWrite(line: string): boolean {
     line.replace(HARMLESS, ""),
   );
 }
+
+/** Whether what a line writes can be told before it runs. Whether `cp a b` makes `b/a` cannot. */
+export function isForeseeable(line: string): boolean {
+  return !/\b(mv|cp|install|ln)\b/.test(line);
+}

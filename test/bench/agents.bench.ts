@@ -8,6 +8,7 @@ const EVENTS: [work: string, recording: string, changes?: object][] = [
   ["an edit", "PostToolUse.Edit"],
   ["a command", "PostToolUse", shell("npm test 2>&1 | tail")],
   ["a command that writes files", "PostToolUse", shell("cd src && sed -i s/a/b/ a.ts > log")],
+  ["a command that copies or moves files", "PostToolUse", shell("mv a.ts b.ts")],
 ];
 
 export default async function* (): AsyncGenerator<Row> {
@@ -20,10 +21,11 @@ export default async function* (): AsyncGenerator<Row> {
   async function* rows(suffix: string, events: typeof EVENTS): AsyncGenerator<Row> {
     for (const [work, name, changes] of events) {
       const input = JSON.stringify({ ...recorded(`claude/${name}`, `${repo.path}`), ...changes });
+      const send = (event: string) => repo.must([EXECUTABLE, "agent", "claude", event], { input });
       const times = await race({
         empty: { run: () => repo.must([empty], { input }) },
-        byline: { run: () => repo.must([EXECUTABLE, "agent", "claude", "PostToolUse"], { input }) },
-      }, 60);
+        byline: { before: () => send("PreToolUse"), run: () => send("PostToolUse") },
+      }, 40);
       yield {
         work: `Record ${work}${suffix}, against an empty program`,
         measured: `${ms(times.byline)} against ${ms(times.empty)}`,

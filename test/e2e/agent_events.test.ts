@@ -62,14 +62,21 @@ describe("recording", () => {
 
   test("a command's files count from the folder it started in, and a failed edit's do not", async ({ box, repo }) => {
     const command = running("cd sub && touch a $X *.c && cat b > ../c");
+    const copy = running("mkdir d && cd d && cp ../c .");
     await replay(repo, "claude/PreToolUse", command);
-    repo.write("sub/a", "");
     await replay(repo, "claude/PostToolUse", { ...command, cwd: `${repo.path}/sub` });
+    await replay(repo, "claude/PreToolUse", copy);
+    repo.write("d/c", "");
+    await replay(repo, "claude/PostToolUse", { ...copy, cwd: `${repo.path}/d` });
     await replay(repo, "claude/PostToolUseFailure", {
       tool_name: "Edit",
       tool_input: { file_path: "d" },
     });
-    expect(events(box, "tool").map(({ files }) => files)).toEqual([["sub/a", "c"], undefined]);
+    expect(events(box, "tool").map(({ files }) => files)).toEqual([
+      ["sub/a", "c"],
+      ["d/c"],
+      undefined,
+    ]);
   });
 
   test("a person's commit of an agent's file is linked to the agent's own session", async ({ box, repo }) => {
@@ -149,6 +156,14 @@ describe("commits", () => {
       expect(gaps[0].commits).toContain(await repo.rev("HEAD"));
     },
   );
+
+  test("a person's commit during a command is left alone where the agent's would be tagged", async ({ box, repo }) => {
+    box.endSession();
+    await replay(repo, "claude/PreToolUse", running("npm test"));
+    await repo.commit("Mine");
+    await replay(repo, "claude/PostToolUse", running("npm test"));
+    expect(await note(repo)).toBe("");
+  });
 
   test("one in a worktree that the same command made is linked", async ({ repo }) => {
     await geminiRuns(repo, `git worktree add -q ../other && cd ../other && ${COMMIT}`);

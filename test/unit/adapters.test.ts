@@ -171,15 +171,19 @@ test.each([
   expect(decisions.map((decision) => protocolOf(agent).reply(decision, "E"))).toEqual(expected);
 });
 
-test("a field of any type never makes an adapter throw or give an action that is not text", () => {
+test("a field of any type never makes an adapter throw or give an action that is not text", async () => {
   const spoil = (value, pick, junk) =>
     value?.constructor !== Object ? value : Object.fromEntries(
       Object.entries(value).map(([key, inner]) => [key, pick() ? junk : spoil(inner, pick, junk)]),
     );
-  const inputs = [fc.constantFrom(...RECORDINGS), fc.jsonValue(), fc.infiniteStream(fc.nat(4))];
-  fc.assert(
+  const inputs = [
+    fc.constantFrom(...RECORDINGS),
+    fc.jsonValue(),
+    fc.array(fc.nat(4), { minLength: 30, maxLength: 30 }),
+  ];
+  await fc.assert(
     fc.property(...inputs, (name, junk, dice) => {
-      const payload = spoil(recorded(name), () => dice.next().value === 0, junk);
+      const payload = spoil(recorded(name), () => dice.pop() === 0, junk);
       for (const { protocol } of ADAPTERS.filter(({ protocol }) => protocol)) {
         for (const event of Object.keys(protocol.events)) {
           const { actions = [], sessionId, cwd } = protocol.read(payload, event);

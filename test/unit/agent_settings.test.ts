@@ -59,14 +59,14 @@ test.each(Object.entries(SAVED))("settings with %s come back byte for byte", (_,
   }
 });
 
-test("any settings, in any layout, keep their values and come back", () => {
+test("any settings, in any layout, keep their values and come back", async () => {
   const others = fc.dictionary(fc.stringMatching(/^[a-g]{1,3}$/), fc.jsonValue({ maxDepth: 2 }));
   const hooks = fc.dictionary(
     fc.constantFrom("Stop", "PreToolUse", "Other"),
     fc.array(others, { maxLength: 2 }),
   );
   const layout = [fc.constantFrom(0, 2, 4, "\t"), fc.constantFrom("\n", "\r\n", " // note\n")];
-  fc.assert(
+  await fc.assert(
     fc.property(
       others,
       fc.option(hooks, { nil: undefined }),
