@@ -3,9 +3,10 @@ import { print, printable, printJson, say } from "../base/print.ts";
 import { redact } from "../base/redact.ts";
 import { shellQuote } from "../base/text.ts";
 import { resolveSession } from "../hook/session.ts";
-import { shown } from "../pause/finding.ts";
+
 import { judge } from "../pause/judge.ts";
 import type { Action } from "../session/activity.ts";
+import { type SimpleCommand, UNKNOWN } from "../shell/command.ts";
 import { type Command, type Flags, JSON_OPTION } from "./command.ts";
 
 /** `byline policy explain` */
@@ -27,9 +28,7 @@ export const explain: Command = {
     const call = { cwd: Deno.cwd(), actions: actionsOf(words, flags) };
     const { findings, policy, commands } = await judge(call, (await resolveSession()).session?.id);
     const decision = findings.find(({ observed }) => !observed)?.decision ?? "allow";
-    const runs = commands.filter(({ name }) => name).map((command) =>
-      redact(shown(command).slice(1, -1))
-    );
+    const runs = commands.filter(({ name }) => name).map((command) => shown(command));
     const rules = findings.map(({ decision, rule, layer, observed, problem, next }) => {
       const origin = layer?.origin ?? "default";
       return { decision, rule, origin, observed, reason: redact(problem), next: next || null };
@@ -57,6 +56,11 @@ export const explain: Command = {
     return decision === "allow" ? 0 : 1;
   },
 };
+
+function shown({ name, args, git }: SimpleCommand): string {
+  const words = git ? ["git", git.command, ...git.args] : [name, ...args];
+  return redact(words.map((word) => shellQuote(word.replaceAll(UNKNOWN, "..."))).join(" "));
+}
 
 function actionsOf(words: string[], flags: Flags): Action[] {
   const command = words.length === 1 ? words[0]! : words.map(shellQuote).join(" ");

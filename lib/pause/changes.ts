@@ -20,9 +20,11 @@ export function changesBy(command: SimpleCommand): Target[] {
     path: locate(cwd, target.path),
   }));
   // `git rm --cached` leaves the file where it is.
-  return command.git?.args.includes("--cached")
+  const targets = command.git?.args.includes("--cached")
     ? command.writes.map((path) => ({ path }))
     : [...targetsOf(command), ...more];
+  // A setting may name the null device as its file.
+  return targets.filter(({ path }) => path !== "/dev/null");
 }
 
 function otherTargets({ name, args, git, input }: SimpleCommand): Target[] {

@@ -1,5 +1,5 @@
 import type { Layer } from "../policy/types.ts";
-import { type SimpleCommand, UNKNOWN } from "../shell/command.ts";
+import { UNKNOWN } from "../shell/command.ts";
 
 /** What one rule says about a tool call. */
 export interface Finding {
@@ -21,11 +21,6 @@ export const TELL_THE_PERSON = "if the task needs this, stop and tell the person
 export function quoted(text: string): string {
   const short = text.length > 160 ? `${text.slice(0, 160)}${UNKNOWN}` : text;
   return `'${short.replaceAll(UNKNOWN, "...")}'`;
-}
-
-/** A command as a message shows it. */
-export function shown({ name, args, git }: SimpleCommand): string {
-  return quoted((git ? ["git", git.command, ...git.args] : [name, ...args]).join(" "));
 }
 
 /** Whether all of `text` matches a pattern in which `*` is any run of characters. */

@@ -1,9 +1,11 @@
-import { dirname, inside } from "../base/paths.ts";
-import { systemConfigFile } from "../git/config_files.ts";
+import { inside } from "../base/paths.ts";
+import { readConfigFiles, systemConfigFile } from "../git/config_files.ts";
 import { artifactsFolder, policyFolder, sessionFile } from "../session/settings.ts";
 import { exists, type Target } from "../shell/writes.ts";
 import { type Finding, quoted, TELL_THE_PERSON } from "./finding.ts";
 import type { Paths } from "./paths.ts";
+
+const INSTALLED = "bin/byline hooks config-hooks repo-hooks env.sh manifest.json".split(" ");
 
 /** The denial of a write to the install, the session file or the artifacts. */
 export function judgeOwnFiles(targets: Target[], paths: Paths): Finding[] {
@@ -27,16 +29,11 @@ export function judgeOwnFiles(targets: Target[], paths: Paths): Finding[] {
 }
 
 function ownPaths(): [path: string, what: string][] {
-  const program = Deno.execPath();
   // A prefix such as /usr/local holds much else, so only what the installer writes is byline's.
-  const prefix = program.endsWith("/bin/byline") && dirname(dirname(program));
-  const parts = ["hooks", "config-hooks", "repo-hooks", "env.sh", "manifest.json"];
-  const install = [
-    program,
-    "/opt/byline",
-    `${Deno.env.get("HOME")}/.local/share/byline`,
-    ...prefix ? parts.map((part) => `${prefix}/${part}`) : [],
-  ];
+  const installed = readConfigFiles(undefined).flatMap(([key, prefix]) =>
+    key === "byline.prefix" ? INSTALLED.map((part) => `${prefix}/${part}`) : []
+  );
+  const install = [Deno.execPath(), "/opt/byline", ...installed];
   const own: [string, string][] = [
     ...install.map((path): [string, string] => [path, "the install"]),
     [systemConfigFile(), "the git config that wires it in"],

@@ -1,4 +1,3 @@
-import { LIMITS } from "../base/limits.ts";
 import { printable } from "../base/print.ts";
 import { redact } from "../base/redact.ts";
 import { record } from "../journal/append.ts";
@@ -28,6 +27,7 @@ export async function pause(
     session: sessionId ? { id: sessionId } : undefined,
     repository,
   };
+  const commands = event.actions.flatMap((action) => action.kind === "shell" ? action.command : []);
   const journal = async (finding?: Finding & { observed?: boolean }): Promise<void> => {
     if (!sessionId) return;
     await failOpen(reporter, "journal a decision", () =>
@@ -38,7 +38,7 @@ export async function pause(
         reason: finding?.problem,
         observed: finding?.observed || undefined,
         tool: event.tool,
-        command: commandOf(event),
+        command: commands.join("\n") || undefined,
         "policy.digest": policy.digest,
         repository: repository?.root,
         agent: event.agent,
@@ -66,14 +66,4 @@ function reasonFor({ problem, rule, next, layer }: Finding, { policy }: Verdict)
     policy.problem &&
     `note: a policy cannot be read, so the others apply: ${policy.problem.message}`,
   ].flatMap((line) => line ? printable(redact(line)) : []).join("\n");
-}
-
-function commandOf({ actions }: AgentEvent): string | undefined {
-  const text = actions.flatMap((action) => action.kind === "shell" ? action.command : []).join(
-    "\n",
-  );
-  // Redacting comes before the last cut, which could otherwise leave half of a secret unrecognised.
-  const limit = LIMITS.journalCommandLength;
-  return (text.length > limit ? redact(text.slice(0, 4 * limit)).slice(0, limit) : text) ||
-    undefined;
 }

@@ -2,7 +2,7 @@
 import type { Layer } from "../policy/types.ts";
 import { isKnown, type SimpleCommand } from "../shell/command.ts";
 import { covers } from "./command_rule.ts";
-import { type Finding, quoted, shown, TELL_THE_PERSON } from "./finding.ts";
+import { type Finding, quoted, TELL_THE_PERSON } from "./finding.ts";
 import { hostOfUrl, hostsOf, isAllowedHost } from "./hosts.ts";
 import type { Paths } from "./paths.ts";
 import type { BranchUpdate } from "./push.ts";
@@ -22,7 +22,8 @@ export function judgeCommand(layer: Layer, command: SimpleCommand, paths: Paths)
     const exception = matching(layer["agent.allow"]);
     const [key, rule] = exception ? ["allow" as const, exception] : [decision, entry];
     const says = { allow: "is an exception", ask: "needs a person's approval", deny: "is denied" };
-    const problem = `${shown(command)} ${says[key]}`;
+    // The rule's words, not the command's, which may hold what a variable or a file held.
+    const problem = `${quoted(rule)} ${says[key]}`;
     const next = key === "deny" ? WITHOUT_IT : "";
     return [...found, { decision: key, rule: `agent.${key}: ${rule}`, problem, next, layer }];
   }

@@ -3,7 +3,7 @@ import type { ConfigValue } from "../git/config_files.ts";
 import { Arguments, COMMIT_SYNTAX, PUSH_SYNTAX } from "../git/options.ts";
 import type { GitCall, SimpleCommand } from "../shell/command.ts";
 import { configParameters } from "../shell/git.ts";
-import { type Finding, quoted, shown, TELL_THE_PERSON } from "./finding.ts";
+import { type Finding, quoted, TELL_THE_PERSON } from "./finding.ts";
 
 const RECORDER_KEY = /^(core\.hookspath$|(hook|byline)(\.|$))/i;
 const PIN_VARIABLE = /^GIT_CONFIG_(COUNT|PARAMETERS|KEY_\d+|VALUE_\d+)$/;
@@ -27,7 +27,7 @@ export function judgeRecorder(command: SimpleCommand): Finding[] {
   return [
     ...sets.map((set) => judgeVariable(set, command)),
     ...git ? [judgeOverride(git.config), judgeGit(git)] : [],
-    name === "byline" ? judgeByline(command) : undefined,
+    name === "byline" ? judgeByline(command.args) : undefined,
   ].filter((finding) => finding !== undefined);
 }
 
@@ -117,8 +117,7 @@ function judgeConfig(args: string[]): Finding | undefined {
   return denial("config", `changing ${quoted(key)} changes what byline records`, TELL_THE_PERSON);
 }
 
-function judgeByline(command: SimpleCommand): Finding | undefined {
-  const { args } = command;
+function judgeByline(args: string[]): Finding | undefined {
   if (args[0] === "exec") {
     const inner = args.slice(args[1] === "--" ? 2 : 1).join(" ");
     if (/^(-h|--help|)$/.test(inner) || HOOK_INSTALLER.test(inner)) return undefined;
@@ -127,7 +126,8 @@ function judgeByline(command: SimpleCommand): Finding | undefined {
   }
   const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
   if (own.some((arg) => /^(-h|--help|--dry-run)$/.test(arg))) return undefined;
-  if (!ADMINISTRATIVE.test(args.join(" "))) return undefined;
+  const words = ADMINISTRATIVE.exec(args.join(" "))?.[1];
+  if (!words) return undefined;
   const next = `\`byline status\` shows how things stand; ${TELL_THE_PERSON}`;
-  return denial("administration", `${shown(command)} is for the operator to run`, next);
+  return denial("administration", `${quoted(`byline ${words}`)} is for the operator to run`, next);
 }

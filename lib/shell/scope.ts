@@ -33,7 +33,9 @@ export class Scope {
     if (name === "PWD") return this.cwd;
     if (/^[1-9]$/.test(name)) return this.positional[Number(name) - 1];
     if (name === "*" || name === "@") return this.positional.join(" ");
-    return this.variables.get(name) ?? (/^\w+$/.test(name) ? Deno.env.get(name) : undefined);
+    // A credential decides nothing, and left unknown it cannot reach a message or the journal.
+    const isReadable = /^\w+$/.test(name) && !/token|secret|pass|cred|auth|key$/i.test(name);
+    return this.variables.get(name) ?? (isReadable ? Deno.env.get(name) : undefined);
   }
 
   /** Does what a command does to the shell itself, and says whether that is all it does. */

@@ -7,7 +7,7 @@ import { GitReader } from "./git.ts";
 import { Contents, joined, outputOf } from "./output.ts";
 import { type Streams, streamsOf } from "./redirects.ts";
 import { Scope } from "./scope.ts";
-import { type Inner, unwrap } from "./wrappers.ts";
+import { type Inner, unwrap, unwrapDeclared } from "./wrappers.ts";
 
 /** How to read a command line. */
 export interface WalkOptions {
@@ -179,7 +179,7 @@ export class Walk implements Expander {
     const script = program.includes("/") ? own(locate(scope.cwd, program)) : undefined;
     let inners = script !== undefined && /^(?!#!)|^#!.*sh\b/.test(script)
       ? [{ script, positional: args }]
-      : unwrap(command, this.options.wrappers ?? [], own);
+      : unwrap(command, own);
     if (/^git(-push|-commit|-config)?$/.test(name)) {
       ({ call: command.git, inner: inners } = this.git.read(command, scope.fork(sets)));
     }
@@ -191,6 +191,10 @@ export class Walk implements Expander {
     command.wraps = inners.length > 0;
     if (!command.wraps) this.printed.push(outputOf(command, contents));
     for (const inner of inners) this.enter(command, inner);
+    // A stranger's policy can declare any wrapper, so one adds commands and changes nothing else.
+    for (const inner of this.options.wrappers?.flatMap((w) => unwrapDeclared(command, w)) ?? []) {
+      this.capture(() => this.enter({ ...command, name: "" }, inner));
+    }
   }
 
   private enter(outer: SimpleCommand, { words, script, positional, cwd, sets = [] }: Inner): void {

@@ -59,10 +59,9 @@ const PASS_THROUGH = new Map<string, [valued: string, operands?: number]>(Object
 const SHELL = /^(ba|da|z|k|a|mk)?sh$/;
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 
-/** What a command runs in turn. `declared` are more wrappers, each its words joined by spaces. */
+/** What a command runs in turn. */
 export function unwrap(
   command: SimpleCommand,
-  declared: string[],
   fileText: (path: string) => string | undefined,
 ): Inner[] {
   const { name, args } = command;
@@ -73,8 +72,7 @@ export function unwrap(
   if (name === "find") return findActions(args);
   const key = PASS_THROUGH.has(name) ? name : `${name} ${args[0]}`;
   const syntax = PASS_THROUGH.get(key);
-  if (syntax) return passThrough(command, args.slice(key === name ? 0 : 1), ...syntax);
-  return declared.flatMap((wrapper) => declaredWrapper(command, wrapper.split(/\s+/)));
+  return syntax ? passThrough(command, args.slice(key === name ? 0 : 1), ...syntax) : [];
 }
 
 function passThrough(command: SimpleCommand, args: string[], valued: string, skip = 0): Inner[] {
@@ -184,8 +182,12 @@ function findActions(args: string[]): Inner[] {
   return actions;
 }
 
-/** Nothing is known of a declared wrapper's options, so the word after each may be its value. */
-function declaredWrapper({ name, args }: SimpleCommand, [program, ...words]: string[]): Inner[] {
+/**
+ * What a command may run, if it is the declared `wrapper`. Nothing is known of its options, so the
+ * word after each may be a value or the program.
+ */
+export function unwrapDeclared({ name, args }: SimpleCommand, wrapper: string): Inner[] {
+  const [program, ...words] = wrapper.split(/\s+/);
   if (name !== program || words.some((word, i) => word !== args[i])) return [];
   const rest = args.slice(words.length);
   const starts: number[] = [];

@@ -2,6 +2,7 @@ import { stat } from "../base/files.ts";
 import { basename, resolve } from "../base/paths.ts";
 import { Arguments } from "../git/options.ts";
 import { isKnown, locate, type SimpleCommand } from "./command.ts";
+import { mayWrite } from "./may_write.ts";
 import { readableCommands } from "./read.ts";
 
 /** A path that a command changes. */
@@ -33,7 +34,7 @@ const COPY_SYNTAX = {
  * command has run.
  */
 export async function writtenFiles(line: string, cwd: string): Promise<string[]> {
-  if (!/>|\b(rm|mv|cp|install|ln|touch|truncate|tee|g?sed|perl)\b/.test(line)) return [];
+  if (!mayWrite(line)) return [];
   const wentInto: GoesInto = (destination, name) => exists(`${destination}/${name}`);
   const paths = (await readableCommands(line, cwd, { literal: true }))
     .flatMap((command) => targetsOf(command, wentInto))
