@@ -1,4 +1,5 @@
 // Plays an agent's part: recorded payloads, moved to a test's own repository.
+import { expect } from "vitest";
 import { EXECUTABLE, type Place, PROJECT } from "./sandbox.ts";
 
 export const PAYLOADS = PROJECT.join("test/fixtures/payloads");
@@ -29,4 +30,23 @@ export async function send(
 export function replay(place: Place, name: string, changes: object = {}, ...options: string[]) {
   const [, agent, event] = /^(\w+)\/(\w+)/.exec(name)!;
   return send(place, agent, event, { ...recorded(name, `${place.path}`), ...changes }, ...options);
+}
+
+export const SILENT = { code: 0, stderr: "", reply: undefined };
+export const running = (command) => ({ tool_input: { command } });
+export const events = (box, kind, id?) => box.journal(id).filter(({ event }) => event === kind);
+
+export const HOOKS_OFF = {
+  GIT_CONFIG_COUNT: "1",
+  GIT_CONFIG_KEY_0: "core.hooksPath",
+  GIT_CONFIG_VALUE_0: "",
+  GIT_CONFIG_NOSYSTEM: "1",
+};
+
+/** Runs a command as Gemini CLI does: between its two events, with git's hooks off. */
+export async function geminiRuns(repo, command) {
+  const { reply } = await replay(repo, "gemini/BeforeTool", running(command));
+  if (reply) return reply;
+  await repo.sh(command, { env: HOOKS_OFF });
+  expect(await replay(repo, "gemini/AfterTool", running(command))).toEqual(SILENT);
 }
