@@ -1,6 +1,15 @@
 import { sha256 } from "../../lib/base/text.ts";
 import { describe, expect, SESSION, test } from "../support/fixtures.ts";
-import { beforeGit, capturesIn, noise, person, push, QUIET, warned } from "../support/push.ts";
+import {
+  beforeGit,
+  capturesIn,
+  manyCommits,
+  noise,
+  person,
+  push,
+  QUIET,
+  warned,
+} from "../support/push.ts";
 
 describe("a capture", () => {
   test("holds a bundle, a pack, patches, merges and this repository's rewrites", async ({ box, repo, remote }) => {
@@ -78,6 +87,16 @@ describe("a capture", () => {
     await clone.sh(`git am -q ${capturesIn(box)[0].path}/patches/*`);
     expect(await clone.rev("HEAD^{tree}")).toBe(await repo.rev("HEAD^{tree}"));
     expect(await clone.messageOf("HEAD~1")).toBe(await repo.messageOf("HEAD~1"));
+  });
+
+  test("has one whole patch for each of many commits", async ({ box, repo, remote: _ }) => {
+    await manyCommits(repo, 600, `Agent-Session: ${SESSION}`);
+    const ids = (await repo.git("rev-list", "--reverse", "origin/main..")).split("\n");
+    expect(await push(repo)).toEqual(QUIET);
+    const [{ path, files }] = capturesIn(box);
+    const patches = Object.keys(files).filter((file) => file.startsWith("patches/"));
+    const whole = /^From (\w+) Mon [^]*\n\+[0-9a-f-]{36}\n+$/;
+    expect(patches.map((file) => whole.exec(path.join(file).readTextSync())?.[1])).toEqual(ids);
   });
 
   test("is made with no session, but never of other people's whole history", async ({ box, repo, remote: _ }) => {

@@ -38,8 +38,8 @@ test("re-tagging a random commit graph keeps its shape", async ({ box, repo: _ }
       const now = Math.floor(Date.now() / 1000);
       const input = commits.map(({ parents, maker, ref }, i) => {
         const message = `${i}\n${maker === "other session" ? "\nAgent-Session: other\n" : ""}`;
-        return "reset refs/original/all\n" +
-          `commit refs/original/all\nmark :${i + 1}\n` +
+        return "reset refs/building\n" +
+          `commit refs/building\nmark :${i + 1}\n` +
           `committer ${maker === "person" ? "Person" : "Agent"} <agent@example.com> ${
             now + i
           } +0100\n` +
@@ -49,6 +49,7 @@ test("re-tagging a random commit graph keeps its shape", async ({ box, repo: _ }
           (ref === "none" ? "" : `reset ${refOf(ref, i)}\nfrom :${i + 1}\n\n`);
       }).join("");
       await repo.must(["git", "fast-import", "--quiet"], { input });
+      await repo.git("update-ref", "-d", "refs/building");
       const read = async () => {
         const format =
           "--format=%s;%H;%P;%T %an %ad %cn %cd;%D;%(trailers:valueonly,separator=%x2C)";
@@ -58,7 +59,6 @@ test("re-tagging a random commit graph keeps its shape", async ({ box, repo: _ }
           "--tags",
           "--remotes",
           "--date=raw",
-          "--decorate-refs-exclude=refs/original",
           format,
         );
         const rows = lines.split("\n").map((line) => line.split(";"));

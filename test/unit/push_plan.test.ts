@@ -1,13 +1,15 @@
 import { afterEach, vi } from "vitest";
+import { captureAfterPush, captureBeforePush } from "../../lib/push/before_command.ts";
 import { planPush } from "../../lib/push/plan.ts";
 import { pushedSince } from "../../lib/push/reflogs.ts";
 import { parseUpdates } from "../../lib/push/updates.ts";
 import { expect, test as base } from "../support/fixtures.ts";
+import { capturesIn } from "../support/push.ts";
 
 // These functions run git from this process, so it gets the sandbox's config too.
 const test = base.extend({
   box: async ({ box }, use) => {
-    for (const name of ["HOME", "PATH", "GIT_CONFIG_SYSTEM"]) vi.stubEnv(name, box.env[name]);
+    for (const [name, value] of Object.entries(box.env)) vi.stubEnv(name, value);
     await use(box);
   },
 });
@@ -93,4 +95,26 @@ test("pushedSince reads new, advanced and rewritten branches from the reflogs", 
   ]);
   expect(published).toEqual([base, old]);
   expect(await pushedSince(Date.now() + 60_000, `${repo.path}`)).toEqual([]);
+});
+
+test("a push that no hook sees is captured alike before and after it", async ({ box }) => {
+  const first = await box.init("first");
+  const base = await first.commit("Base");
+  const repo = await box.clone(await box.clone(first, "remote.git", "--bare"), "clone");
+  const tip = await repo.commit("New");
+  const by = { name: "test", session: { id: "unseen" } };
+  await captureBeforePush(["--dry-run"], `${repo.path}`, by);
+  await captureBeforePush([], `${repo.path}`, by);
+  await repo.git("push", "-q");
+  await captureAfterPush(`${repo.path}`, Date.now() - 60_000, by);
+
+  const capture = {
+    session: "unseen",
+    kind: "update",
+    new: tip,
+    commits: 1,
+    prerequisites: [base],
+  };
+  expect(capturesIn(box)).toMatchObject([capture, capture]);
+  expect(box.journal("unseen")).toMatchObject([{ event: "push" }, { event: "push" }]);
 });
