@@ -70,7 +70,8 @@ function ghPosts(command: SimpleCommand): Post[] {
     const composed = options.some(({ name }) => /^(-[feT]|--(fill.*|editor|template))$/.test(name));
     return composed ? [{ kind: "body", text: UNKNOWN }] : [];
   }
-  const value = (given.value ?? "").replace(given.name.length === 2 ? /^=/ : /^(?!)/, "");
+  // `gh` takes `-b=text` for `-b text`.
+  const value = (given.value ?? "").replace(/^=/, "");
   const body = text.test(given.name) ? value : fileText(command, value);
   return action === "pr merge"
     ? postsIn([["commit_message", body]], true)

@@ -35,7 +35,7 @@ interface Place {
 
 const OWN_BRANCH =
   "push to a branch of your own, as in `git push origin HEAD:refs/heads/my-change`, and propose it from there";
-const STRICTNESS = ["deny", "ask", "allow"];
+const STRICTNESS = ["deny", "ask", "observed deny", "observed ask", "allow"];
 
 /** Judges a tool call by byline's own rules and the policy. Only the policy's pin is written. */
 export function judge(call: ToolCall, sessionId: string | undefined): Promise<Verdict> {
@@ -66,7 +66,7 @@ class Judge {
       this.findings.push({ decision: "deny", rule: "limits", problem, next });
     }
     const rank = ({ decision, observed }: Verdict["findings"][number]): number =>
-      STRICTNESS.indexOf(decision) + (observed ? 1.5 : 0) + (decision === "allow" ? 1 : 0);
+      STRICTNESS.indexOf(observed ? `observed ${decision}` : decision);
     const findings = this.findings
       .map((finding) => {
         const { mode } = finding.layer ?? policy.layers[0];
