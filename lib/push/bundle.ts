@@ -64,7 +64,7 @@ export async function writePack(
     ...await isPartial(cwd) ? ["--missing=allow-promisor"] : [],
   ];
   const input = asLines([tip, ...boundary.map((id) => `^${id}`)]);
-  for await (const chunk of rawGit(args, { cwd, input }).stream()) {
+  for await (const chunk of rawGit(args, { cwd, input }).stream({ reuse: true })) {
     if (performance.now() > deadline) throw new UserError("it takes too long");
     for (const file of files) file.write(chunk);
   }

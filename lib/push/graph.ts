@@ -32,7 +32,7 @@ export async function readGraph(
   const decoder = new TextDecoder();
   let field = "";
   let header: string | undefined;
-  for await (const chunk of rawGit(command, { cwd, input }).stream()) {
+  for await (const chunk of rawGit(command, { cwd, input }).stream({ reuse: true })) {
     // Each field is decoded by itself: a slice of a larger string would keep all of that alive.
     let at = 0;
     for (let end; (end = chunk.indexOf(0, at)) >= 0; at = end + 1) {

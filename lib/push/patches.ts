@@ -32,7 +32,7 @@ export async function writePatches(
     text = text.slice(length);
   };
   try {
-    for await (const chunk of rawGit(COMMAND, options).stream()) {
+    for await (const chunk of rawGit(COMMAND, options).stream({ reuse: true })) {
       if ((bytes += chunk.length) > patchBytes) throw new UserError("they are too large");
       if (performance.now() > deadline) throw new UserError("they take too long");
       text += toByteString(chunk);

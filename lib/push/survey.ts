@@ -1,3 +1,4 @@
+import { LIMITS } from "../base/limits.ts";
 import { git } from "../git/run.ts";
 import { sessionStart } from "../journal/session_start.ts";
 import type { Session } from "../session/resolve.ts";
@@ -15,8 +16,6 @@ export interface Survey extends Push {
   commits: Map<string, string>;
 }
 
-const MOST_COMMITS = 20_000;
-
 /** Reads what a push publishes: one process for new commits on a branch, else two. */
 export async function surveyPush(push: Push, cwd?: string): Promise<Survey> {
   // Notes and stashes are commits only in form.
@@ -25,7 +24,7 @@ export async function surveyPush(push: Push, cwd?: string): Promise<Survey> {
   );
   const { args, input } = unpublished(updates, push.published);
   const graph: Graph = updates.some(({ localId }) => localId)
-    ? await readGraph({ args: [`--max-count=${MOST_COMMITS}`, ...args], input }, cwd)
+    ? await readGraph({ args: [`--max-count=${LIMITS.pushCommits}`, ...args], input }, cwd)
     : new Map();
   const ids = new Set(
     updates.flatMap(({ localId, remoteId }) => [localId ?? [], remoteId ?? []].flat()),
@@ -35,7 +34,7 @@ export async function surveyPush(push: Push, cwd?: string): Promise<Survey> {
     for (const known of [id, ...parents]) if (ids.delete(known)) commits.set(known, known);
   }
   for (const [id, commit] of await peel([...ids], cwd)) commits.set(id, commit);
-  return { ...push, updates, graph, isCut: graph.size === MOST_COMMITS, commits };
+  return { ...push, updates, graph, isCut: graph.size === LIMITS.pushCommits, commits };
 }
 
 /** The committer that git would record now, as `Name <email>`; undefined when it has none. */
