@@ -31,7 +31,7 @@ function start(command: string): Deno.ChildProcess {
   // Control-C is the pager's to handle; leaving before it would hand the shell a broken terminal.
   Deno.addSignalListener("SIGINT", () => {});
   // Small images have no pager.
-  const script = `{ ${command}\n} 2>/dev/null; [ $? != 127 ] || cat`;
+  const script = `${command}\n[ $? != 127 ] || cat`;
   const env = { LESS: Deno.env.get("LESS") ?? "FRX" };
   return new Deno.Command("/bin/sh", { args: ["-c", script], env, stdin: "piped" }).spawn();
 }
