@@ -81,7 +81,7 @@ async function* rawLog(query: LogQuery): AsyncGenerator<Uint8Array> {
   const input = commits && `${commits.join("\n")}\n`;
   try {
     // Git would otherwise flush a pipe after each commit.
-    yield* git(args, { input, env: { GIT_FLUSH: "0" } }).stream();
+    yield* git(args, { input, env: { GIT_FLUSH: "0" } }).stream({ reuse: true });
   } catch (error) {
     if (!(error instanceof GitError) || commits) throw error;
     if (range === undefined && !await commitOf("HEAD")) return;
