@@ -1,5 +1,6 @@
 // The licences of everything that the executable holds besides byline's own code.
 import $, { type Path } from "dax";
+import { npmTool } from "./tools.ts";
 
 const RUNTIME = `Deno (MIT), https://github.com/denoland/deno
 
@@ -20,14 +21,26 @@ export async function notices(project: Path): Promise<string> {
   return `${parts.join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
 }
 
-/** The folders of the packages that have code in the bundle, as its source map names them. */
+/** The folders of the packages that have code in the bundle. */
 async function bundledPackages(project: Path): Promise<Path[]> {
   const bundle = project.join("dist/package/mapped.js");
   await $`${Deno.execPath()} bundle --quiet --sourcemap=external --output ${bundle} hooks/main.ts`
     .cwd(project);
+  const direct = matches(bundle.readTextSync(), /^\/\/ (.*node_modules\/(?:@[^/]+\/)?[^/]+)/gm);
+
+  // A library that was bundled before it was published holds others, but not their licences.
   const { sources } = $.path(`${bundle}.map`).readJsonSync<{ sources: string[] }>();
-  const folders = sources.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
-  return [...new Set(folders)].sort().map((folder) => bundle.resolve("..", folder));
+  const embedded = matches(sources.join("\n"), /\/\.pnpm\/(@?[^@/]+@[\d.]+)/g)
+    .map((name) => name.replace("+", "/"));
+  const copies = embedded.length > 0 && await npmTool("embedded", ...embedded);
+  return [
+    ...direct.map((folder) => project.resolve(folder)),
+    ...embedded.map((name) => $.path(`${copies}/node_modules/${name.replace(/@[\d.]+$/, "")}`)),
+  ];
+}
+
+function matches(text: string, pattern: RegExp): string[] {
+  return [...new Set(Array.from(text.matchAll(pattern), (match) => match[1]!))].sort();
 }
 
 function licenceIn(folder: Path): string {

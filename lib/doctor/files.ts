@@ -1,10 +1,10 @@
 // Whether the installed files are still what `byline install` wrote, and who could change them.
+import { fileDigest } from "../base/digest.ts";
 import { listFolder, stat } from "../base/files.ts";
 import { dirname } from "../base/paths.ts";
 import { plural, shellQuote } from "../base/text.ts";
 import { VERSION } from "../base/version.ts";
 import { FOLDERS } from "../hook/names.ts";
-import { fileDigest } from "../install/files.ts";
 import { type Manifest, readManifest } from "../install/manifest.ts";
 import { type Check, failure, ok, warning } from "./check.ts";
 

@@ -17,7 +17,9 @@ export async function build(
     for (const [name, source] of Object.entries({ byline: EXECUTABLE, ...files })) {
       await $`/bin/cp -al ${source} ${name} || /bin/cp -aT ${source} ${name}`.cwd(context).quiet();
     }
-    Deno.writeTextFileSync(`${context}/Dockerfile`, `${dockerfile}\nLABEL byline.matrix=${RUN}\n`);
+    // The label comes first, so that the layers of a build that fails have it too.
+    const labelled = dockerfile.replace(/^FROM .*/m, `$&\nLABEL byline.matrix=${RUN}`);
+    Deno.writeTextFileSync(`${context}/Dockerfile`, labelled);
     const flags = Object.entries(args).map(([name, value]) => `--build-arg=${name}=${value}`);
     const image = `byline-matrix:${crypto.randomUUID()}`;
     const { code, combined } =

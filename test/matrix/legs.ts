@@ -97,7 +97,8 @@ async function airGappedImage() {
 async function withHookTools(container: IdleContainer) {
   const { folders, path } = await installHookTools();
   // Their scripts name the place where they were installed.
-  const mounts = folders.map((source) => ({ source, target: source, mode: "ro" as const }));
+  const places = new Set(folders.flatMap((folder) => [folder, Deno.realPathSync(folder)]));
+  const mounts = [...places].map((source) => ({ source, target: source, mode: "ro" as const }));
   return container.withBindMounts(mounts).withUser("root")
     .withEnvironment({ PATH: `/opt/byline/bin:/usr/bin:${path}` });
 }
