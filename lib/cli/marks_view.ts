@@ -20,8 +20,11 @@ export function relationCell(relation: Relation): Cell {
 
 /** A commit's marks as one field for scripts: `wrote:<agent>/<id> inferred:…`, with `-` for unknown. */
 export function marksField(marks: Mark[]): string {
-  return marks.map(({ relation, agent = "-", session = "-" }) => `${relation}:${agent}/${session}`)
-    .join(" ") || "-";
+  let field = "";
+  for (const { relation, agent = "-", session = "-" } of marks) {
+    field += `${field && " "}${relation}:${agent}/${session}`;
+  }
+  return field || "-";
 }
 
 /** One mark for a person: the relation, then what is known of who it was. */
@@ -37,9 +40,8 @@ export function markLine({ relation, agent, session, model, url }: Mark): string
 /** A commit: on a terminal with its marks below it, in a pipe as one line of five fields. */
 export function entryLines({ commit, date, author, subject, sessions }: LogEntry): string[] {
   if (!IS_TERMINAL) {
-    return [
-      `${commit}\t${date}\t${printable(author)}\t${marksField(sessions)}\t${printable(subject)}`,
-    ];
+    const marks = printable(marksField(sessions));
+    return [`${commit}\t${date}\t${printable(author)}\t${marks}\t${printable(subject)}`];
   }
   const head = [
     paint("yellow", short(commit)),

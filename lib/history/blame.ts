@@ -1,5 +1,6 @@
 import { UserError } from "../base/errors.ts";
 import { needCommit, shallowCommits } from "../git/commits.ts";
+import { gitConfig } from "../git/config.ts";
 import type { Repository } from "../git/repository.ts";
 import { git, GitError } from "../git/run.ts";
 import { type LogEntry, logOf } from "./log.ts";
@@ -31,6 +32,8 @@ export async function blame(
 ): Promise<Blame> {
   const start = revision === undefined ? [] : [await needCommit(revision)];
   const args = [...BLAME, ...ranges.flatMap((range) => ["-L", range]), ...start];
+  // The commits' marks need the config, which can be read while git works.
+  gitConfig().catch(() => {});
   const output = await git([...args, "--", file]).lines().catch((error) => {
     if (!(error instanceof GitError)) throw error;
     throw new UserError(error.message, "give a file that git tracks, and lines as in -L 10,20");

@@ -35,8 +35,8 @@ export interface Evidence {
   notes: string;
 }
 
-/** The lines of a message that bear on its marks, and a few more. */
-const TELLING = new RegExp(`(?:^|\\n *)(?:${TAG_KEY}|${AGENT_KEYS}|Squashed commit)[^\\n]*`, "gi");
+/** The lines of a message that can hold a mark. */
+const TELLING = new RegExp(`\\n(?: {4})?(?:${TAG_KEY}|${AGENT_KEYS})[^\\n]*`, "gi");
 
 /** Gives a function for a commit's marks, strongest first. Commits may share the list it returns. */
 export async function markReader(): Promise<(evidence: Evidence) => Mark[]> {
@@ -47,7 +47,10 @@ export async function markReader(): Promise<(evidence: Evidence) => Mark[]> {
   return (evidence) => {
     const { commit, message, authorEmail, notes } = evidence;
     const replayers = rewrites.before(commit).map(({ session }) => session);
-    const key = `${message.match(TELLING) ?? ""}\0${authorEmail}\0${notes}\0${replayers}`;
+    const lines = message.match(TELLING)?.join("") ?? "";
+    // Whether an indented tag counts depends on the rest of the message.
+    if (lines.includes("\n ")) return marksOf(evidence, replayers, template);
+    const key = `${lines}\0${authorEmail}\0${notes}\0${replayers}`;
     let marks = known.get(key);
     if (!marks) known.set(key, marks = marksOf(evidence, replayers, template));
     return marks;

@@ -258,6 +258,7 @@ describe("on a terminal", () => {
       f: hostile,
     });
     expect(await onTerminal(repo, "log")).toContain("\x1b[32mwrote");
+    expect((await repo.byline("log")).stdout).not.toMatch(/[^\P{Cc}\t\n]/u);
     for (
       const args of [
         "log",
