@@ -14,6 +14,9 @@ export interface Stretch {
   since: number;
 }
 
+/** A command that the person refuses never ends, so only the latest are remembered. */
+const MOST_OPEN = 16;
+
 /** Where git keeps the moves of a work tree's `HEAD`, unless it uses reftable or keeps none. */
 export function reflogPath({ gitDir }: Repository): string {
   return `${gitDir}/logs/HEAD`;
@@ -31,7 +34,7 @@ export function openCommand(state: AgentState, command: OpenCommand): void {
   if (state.open.length === 0 || !state.window) openTurn(state, []);
   watch(state, [command.cwd, ...command.folders]);
   state.window!.ran = true;
-  state.open.push(command);
+  state.open = [...state.open, command].slice(-MOST_OPEN);
 }
 
 /** Notes that a command has ended. One that a hook rewrote has another key: the oldest stands in. */
