@@ -74,7 +74,7 @@ export function checkAgents(): Check[] {
   const working = installs.filter(({ state }) => state === "installed");
   const others = installs.filter(({ state }) => state !== "installed").map((install) => {
     const { agent, scope, state, options, problem } = install;
-    const command = ["byline agents install", agent, "--scope", scope, ...options].join(" ");
+    const command = ["byline agents install", `--${agent}`, "--scope", scope, ...options].join(" ");
     const found = state === "broken" ? failure : warning;
     return found("agents", `${name(install)}: ${problem}`, `run '${command}'`);
   });

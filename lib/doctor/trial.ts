@@ -5,7 +5,7 @@ import { listFolder, makeFolder, readText, remove } from "../base/files.ts";
 import { records, shellQuote } from "../base/text.ts";
 import { git, type GitCommand } from "../git/run.ts";
 import { lineToAdd } from "../install/blocks.ts";
-import { artifactsFolder } from "../session/settings.ts";
+import { scratchFolder } from "../session/scratch.ts";
 import { attempt, type Check, ok } from "./check.ts";
 import type { Route } from "./route.ts";
 
@@ -29,16 +29,6 @@ export async function checkByTrial(route: Route): Promise<Check[]> {
       : commit;
   } finally {
     remove(trial.folder);
-  }
-}
-
-/** A sandbox may have nothing writable but its artifacts. */
-function scratchFolder(): string {
-  const prefix = "byline-doctor-";
-  try {
-    return Deno.makeTempDirSync({ prefix });
-  } catch {
-    return Deno.makeTempDirSync({ prefix, dir: artifactsFolder() });
   }
 }
 

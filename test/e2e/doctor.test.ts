@@ -29,7 +29,7 @@ test("a sound install gets one line for each check, and nothing is left behind",
   expect([...new Set(names)].join(" "))
     .toBe("git wiring files session artifacts overruns tools commit push");
   expect(stdout).toContain(`ok    session    ${SESSION}, from ${box.path}/session\n`);
-  expect(await box.sh("ls -A artifacts; find tmp -name '*doctor*'")).toBe("");
+  expect(await box.sh("ls -A artifacts; find tmp -name 'byline-*'")).toBe("");
 });
 
 test("with nothing installed it fails, and says how to install", async ({ box }) => {
@@ -178,6 +178,18 @@ test("an overrun is a warning that names its hook", async ({ repo }) => {
   await repo.with({ BYLINE_COMMIT_BUDGET: "0" }).git("commit", "--amend", "-m", "Slow");
   expect(await doctor(repo))
     .toMatchObject({ code: 0, overruns: has("warn", /^1 overrun .* prepare-commit-msg/) });
+});
+
+test("an agent whose hooks name a program that is gone is a failure", async ({ box }) => {
+  await wire(box, "plain");
+  await box.sh("byline agents install --claude --scope user");
+  expect(await doctor(box)).toMatchObject({ code: 0, agents: has("ok", "claude (user)") });
+  const file = "home/.claude/settings.json";
+  box.write(file, box.read(file)!.replaceAll(`${box.prefix}`, "/gone"));
+  const found = await doctor(box);
+  expect(found).toMatchObject({ code: 1, agents: has("fail", "'/gone/bin/byline' is gone") });
+  await follow(box, found.agents);
+  expect(box.read(file)).not.toContain("/gone");
 });
 
 test("the trial needs no identity, key or temporary folder", async ({ box, repo }) => {

@@ -17,7 +17,8 @@ function row(leg: TestSuite) {
   const tests = [...leg.children.allTests()];
   const { git = "-", shell = "-", notRun } = Object.assign({}, ...tests.map((test) => test.meta()));
   const passed = tests.filter((test) => test.result().state === "passed").length;
-  const verdict = passed === tests.length && leg.ok() ? "passed" : "FAILED";
+  const failed = !leg.ok() || leg.errors().length > 0;
+  const verdict = failed ? "FAILED" : passed === tests.length ? "passed" : "incomplete";
   const result = notRun ? `not run: ${notRun}` : `${verdict} (${passed} of ${tests.length})`;
   return [leg.name, git, shell, result];
 }
