@@ -1,4 +1,6 @@
 import { dirname, inside, resolve } from "../base/paths.ts";
+import type { Repository } from "../git/repository.ts";
+import { changesOf, type Commit } from "./commits.ts";
 import type { Change } from "./diff.ts";
 import { type Finding, ownedBy, strictest, writtenLayers } from "./finding.ts";
 import { branchRule, pathRule } from "./glob.ts";
@@ -30,6 +32,16 @@ export function judgeChange(policy: LoadedPolicy, change: Change): Finding[] {
     needs.push(ownedBy({ ...layers.at(-1)!, mode }, need("it is the policy")));
   }
   return [...refused, ...needs];
+}
+
+/** What the policy says to the paths that each commit changed. */
+export async function judgeCommits(
+  repository: Repository,
+  policy: LoadedPolicy,
+  commits: Commit[],
+): Promise<Finding[]> {
+  const changes = await changesOf(repository, commits, (c) => judgeChange(policy, c).length > 0);
+  return changes.flatMap((change) => judgeChange(policy, change));
 }
 
 /** The finding, if `branch` is protected. `action` says what is being done to it. */

@@ -2,7 +2,6 @@
 import { UserError } from "../base/errors.ts";
 import type { Repository } from "../git/repository.ts";
 import { taggedSessions } from "../links/marks.ts";
-import { readLinks } from "../links/store.ts";
 import { shallowCommits } from "../git/commits.ts";
 import { settleApprovals } from "./approvals.ts";
 import { combine } from "./combine.ts";
@@ -16,7 +15,7 @@ import {
   writtenLayers,
 } from "./finding.ts";
 import { mergeBase, optionsFor } from "./git.ts";
-import { judgeCommits } from "./judge.ts";
+import { judgeCommits } from "./scope.ts";
 import { readOrganisation } from "./organisation.ts";
 import { resolveRange } from "./range.ts";
 import { readCommitted } from "./read.ts";
@@ -125,6 +124,7 @@ async function withoutSession(repository: Repository, commits: Commit[]): Promis
   const untagged = commits.filter(({ message }) => taggedSessions(message).length === 0)
     .map(({ id }) => id);
   if (untagged.length === 0) return [];
+  const { readLinks } = await import("../links/store.ts");
   const links = await readLinks(untagged, optionsFor(repository).cwd);
   return untagged.filter((commit) => !links.get(commit)?.length)
     .map((commit) => ({ kind: "session", message: "names no session", commit }));

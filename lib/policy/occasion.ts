@@ -1,10 +1,7 @@
 import type { Repository } from "../git/repository.ts";
 import { record } from "../journal/append.ts";
 import { failOpen } from "../journal/warn.ts";
-import { changesOf, type Commit } from "./commits.ts";
 import { enforced, type Finding, type Verdict } from "./finding.ts";
-import { judgeChange } from "./scope.ts";
-import type { LoadedPolicy } from "./types.ts";
 
 /** What started a run of the guard, and in which session. */
 export interface Occasion {
@@ -14,16 +11,6 @@ export interface Occasion {
 
 /** How many findings one journal record lists. */
 const MOST_RECORDED = 100;
-
-/** What the policy says to the paths that each commit changed. */
-export async function judgeCommits(
-  repository: Repository,
-  policy: LoadedPolicy,
-  commits: Commit[],
-): Promise<Finding[]> {
-  const changes = await changesOf(repository, commits, (c) => judgeChange(policy, c).length > 0);
-  return changes.flatMap((change) => judgeChange(policy, change));
-}
 
 /** Runs a step that stores something about a run. Its failure leaves the verdict as it is. */
 export function storing<T>(
