@@ -7,6 +7,7 @@ import { readObjects } from "../git/batch.ts";
 import type { Repository } from "../git/repository.ts";
 import { git } from "../git/run.ts";
 import type { DefaultBranch } from "../policy/types.ts";
+import { scratchFolder } from "../session/scratch.ts";
 import { exactText, withByline } from "./merge.ts";
 import { filesOf, type Setup } from "./wiring.ts";
 
@@ -111,7 +112,7 @@ async function readEntries(
 }
 
 async function commitEdits(cwd: string, parent: string, edits: Edit[]): Promise<string> {
-  const folder = Deno.makeTempDirSync({ prefix: "byline-" });
+  const folder = scratchFolder();
   const options = { cwd, env: { GIT_INDEX_FILE: `${folder}/index` } };
   try {
     await git(["read-tree", parent], options).text();

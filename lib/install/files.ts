@@ -98,4 +98,3 @@ function swapIn(path: string, create: (draft: string) => void): void {
     remove(draft);
   }
 }
-export { fileDigest };

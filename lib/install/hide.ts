@@ -5,6 +5,7 @@ import { type ConfigEntry, readConfig } from "../git/config.ts";
 import { git } from "../git/run.ts";
 import { gitVersion, isAtLeast } from "../git/version.ts";
 import { FOLDERS } from "../hook/names.ts";
+import { scratchFolder } from "../session/scratch.ts";
 import { installations } from "./manifest.ts";
 import { earlierHooksPath, valueIn } from "./wiring.ts";
 
@@ -13,7 +14,8 @@ export async function runHidden([program = "", ...args]: string[]): Promise<numb
   const config = await readConfig();
   const ours = installations(config).map(({ prefix }) => `${prefix}/${FOLDERS.chain}`);
   const env = withoutPin(ours);
-  const copies: { scope: string; file: string; before: ConfigEntry[] }[] = [];
+  const copies: { scope: string; before: ConfigEntry[] }[] = [];
+  const folder = scratchFolder();
   try {
     for (const scope of ["system", "global"] as const) {
       if (!ours.includes(valueIn(config, scope, "core.hooksPath") ?? "")) continue;
@@ -28,8 +30,8 @@ export async function runHidden([program = "", ...args]: string[]): Promise<numb
       );
       const earlier = earlierHooksPath(config, scope);
       if (earlier !== undefined) before.push({ scope, key: "core.hookspath", value: earlier });
-      const file = env[`GIT_CONFIG_${scope.toUpperCase()}`] = Deno.makeTempFileSync();
-      copies.push({ scope, file, before });
+      const file = env[`GIT_CONFIG_${scope.toUpperCase()}`] = `${folder}/${scope}`;
+      copies.push({ scope, before });
       Deno.writeTextFileSync(file, before.map(asConfigText).join(""));
     }
     const { code } = await start(program, args, env).status;
@@ -39,7 +41,7 @@ export async function runHidden([program = "", ...args]: string[]): Promise<numb
     }
     return code;
   } finally {
-    copies.forEach(({ file }) => remove(file));
+    remove(folder);
   }
 }
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { forget, remember } from "../memory/edit.ts";
 import { KINDS } from "../memory/format.ts";
 import { listMemories, pathIn } from "../memory/list.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { repositoryAt } from "../git/repository.ts";
 import { describePolicy } from "../policy/describe.ts";
 import { KINDS } from "../policy/finding.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { UserError } from "../base/errors.ts";
 import { stat } from "../base/files.ts";
 import { resolve } from "../base/paths.ts";
