@@ -17,6 +17,9 @@ const hook: Hook = async (call) => {
   const [remote = "", url = remote] = call.args;
   const updates = parseUpdates(call.input);
   if (updates.length === 0) return await shareOnPush(call);
+  // Started now, to run beside the config and the guard. A failure is reported where it is awaited.
+  const reading = surveyPush({ remote, url, updates });
+  reading.catch(() => {});
   const [caller, config] = await Promise.all([callingGit(), gitConfig()]);
   if (await failOpen(call, "guard the push", () => guardPush(call, updates)) === "stop") {
     return "stop";
@@ -25,7 +28,7 @@ const hook: Hook = async (call) => {
   const line = caller?.command === "push" ? new Arguments(caller.args, PUSH_SYNTAX) : undefined;
   const dryRun = !!line && isDryRun(line);
   const survey = await failOpen(call, "read the push", async () => {
-    return await withBudget(await pushBudget(), "read", () => surveyPush({ remote, url, updates }));
+    return await withBudget(await pushBudget(), "read", () => reading);
   });
   if (survey && await retagged(call, survey, dryRun)) return "stop";
   if (survey && !dryRun) {

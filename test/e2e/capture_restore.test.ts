@@ -1,5 +1,5 @@
 import { describe, expect, SESSION, test } from "../support/fixtures.ts";
-import { capturesIn, noise, push, QUIET, warned } from "../support/push.ts";
+import { beforeGit, capturesIn, noise, push, QUIET, warned } from "../support/push.ts";
 
 describe("what a push destroys", () => {
   test("a rewrite is judged by ancestry, and can be undone from another clone", async ({ box, repo, remote }) => {
@@ -92,6 +92,24 @@ describe("what a push destroys", () => {
     const [{ name }] = capturesIn(box);
     expect((await repo.byline("restore", name, "--displaced")).code).toBe(0);
     expect((await repo.byline("restore", name)).stderr).toContain("larger than the limit");
+  });
+
+  test("it is saved even when packing what replaces it never ends", async ({ box, repo, remote: _ }) => {
+    const old = await repo.commit("Precious");
+    await repo.unhooked.git("push", "-q");
+    await repo.git("commit", "-q", "--amend", "-m", "Endless");
+    const slow = await beforeGit(
+      repo,
+      box,
+      `case "$*" in *--window-memory*)
+      mkdir ${box.path}/first 2>/dev/null || while echo piece; do sleep 0.1; done ;; esac`,
+    );
+    expect(await push(slow.with({ BYLINE_CAPTURE_BUDGET: "4000" }), "-f")).toEqual(
+      warned("takes too long"),
+    );
+    expect((await repo.byline("restore", capturesIn(box)[0].name, "--displaced")).stdout).toContain(
+      old,
+    );
   });
 });
 
