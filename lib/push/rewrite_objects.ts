@@ -4,6 +4,7 @@ import { remove } from "../base/files.ts";
 import { decode, fromByteString, hex } from "../base/text.ts";
 import { short } from "../git/commits.ts";
 import { git } from "../git/run.ts";
+import { scratchFolder } from "../session/scratch.ts";
 import { asLines, readRaw } from "./objects.ts";
 import {
   formatCommit,
@@ -50,7 +51,7 @@ export async function writeCommits(commits: Map<string, RawCommit>): Promise<Map
 
 async function flush(pending: Map<string, string>): Promise<void> {
   if (pending.size === 0) return;
-  const folder = Deno.makeTempDirSync({ prefix: "byline-" });
+  const folder = scratchFolder();
   try {
     for (const [id, raw] of pending) Deno.writeFileSync(`${folder}/${id}`, fromByteString(raw));
     const input = asLines(Array.from(pending.keys(), (id) => `${folder}/${id}`));

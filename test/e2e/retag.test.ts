@@ -210,6 +210,12 @@ test("the number of git processes does not grow with the commits", async ({ box,
   expect(counts[2]).toBe(counts[1]);
 });
 
+test("a re-tag needs no temporary folder", async ({ box, repo, remote }) => {
+  await repo.unhooked.commit("Untagged");
+  await pushTwice(repo.with({ TMPDIR: `${box.path}/none` }));
+  expect(await remote.sessionsOf("main")).toEqual([SESSION]);
+});
+
 describe("byline tag", () => {
   test("tags a range, or one commit alone, whoever made it", async ({ repo, remote: _ }) => {
     const first = await person(repo).commit("One");
