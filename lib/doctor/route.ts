@@ -39,15 +39,10 @@ export interface Route {
 /** The route for a git of this version that reads this config. */
 export function findRoute(version: string, config: Config, repository?: Repository): Route {
   const paths = config.all("core.hooksPath");
-  const prefixOf = ({ value }: ConfigEntry): string | undefined => {
-    const parent = dirname(hooksFolder(value)!);
-    return installations(config).find(({ prefix }) => value === `${prefix}/${FOLDERS.chain}`)
-      ?.prefix ?? (stat(`${parent}/${FOLDERS.beside}`) && parent);
-  };
   const inEffect = paths.at(-1);
-  const prefix = inEffect && prefixOf(inEffect);
+  const prefix = inEffect && prefixOf(inEffect, config);
   const shadowed = [...config.all("byline.previousHooksPath"), ...paths]
-    .findLast((entry) => !prefixOf(entry));
+    .findLast((entry) => !prefixOf(entry, config));
   const ownFolder = repository && folderOf(shadowed, repository);
   const known = { config, repository, shadowed, ownFolder };
 
@@ -84,8 +79,20 @@ export function findRoute(version: string, config: Config, repository?: Reposito
 
 /** The text of a hook that git would run: nothing when it is missing or not executable. */
 export function hookText(folder: string, name: string): string {
-  const file = stat(`${folder}/${name}`);
+  // Deno 2 refuses even to look below `/dev/null`.
+  const file = stat(folder)?.isDirectory ? stat(`${folder}/${name}`) : undefined;
   return file?.isFile && file.mode! & 0o111 ? readText(`${folder}/${name}`)! : "";
+}
+
+/** The installation whose hooks folder a setting names. A pin may name one that the config does not. */
+function prefixOf({ value }: ConfigEntry, config: Config): string | undefined {
+  const named = installations(config).find(({ prefix }) => value === `${prefix}/${FOLDERS.chain}`);
+  if (named) return named.prefix;
+  const folder = hooksFolder(value)!;
+  const parent = dirname(folder);
+  return folder === `${parent}/${FOLDERS.chain}`
+    ? stat(`${parent}/${FOLDERS.beside}`) && parent
+    : undefined;
 }
 
 function folderOf(setting: ConfigEntry | undefined, { root, commonDir }: Repository): string {

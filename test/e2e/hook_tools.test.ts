@@ -126,6 +126,25 @@ describe.each<Wiring>(["pinned", "backstop", "config"])("%s", (wiring) => {
   });
 });
 
+describe("as a config hook, byline runs first", () => {
+  const test = testWith("config");
+
+  test("a tag that the repository's hook removed comes back at the push", async ({ repo }) => {
+    await setUp(repo, HUSKY, { "commit-msg": 'echo Replaced >"$1"' });
+    await repo.commit("Change");
+    expect(await repo.sessionsOf()).toEqual([]);
+    expect((await repo.run(["git", "push", "origin", "main"])).code).toBe(1);
+    expect(await repo.messageOf()).toBe(`Replaced\n\nAgent-Session: ${SESSION}\n`);
+  });
+
+  test("a push that the repository's hook refuses is already captured", async ({ repo }) => {
+    await setUp(repo, HUSKY, { "pre-push": "exit 1" });
+    await repo.commit("Change");
+    expect((await repo.run(["git", "push", "origin", "main:refused"])).code).toBe(1);
+    expect((await repo.byline("captures")).stdout).toContain("refused");
+  });
+});
+
 describe("with core.hooksPath, and no 'byline exec'", () => {
   const test = testWith("pinned");
 
