@@ -48,6 +48,17 @@ jobs:
           name: matrix
           path: dist/matrix.xml
 
+  agents:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: mamba-org/setup-micromamba@v2
+      # The clients run in a network namespace, which Ubuntu lets only root make.
+      - run: sudo env "PATH=$PATH" make agents
+
   release:
     if: github.ref_type == 'tag'
     needs: [test, matrix]

@@ -25,7 +25,7 @@ test("a sound install gets one line for each check, and nothing is left behind",
   const repo = await box.init("repo");
   const { code, stdout, stderr } = await repo.byline("doctor");
   expect({ code, stderr }, stdout).toEqual({ code: 0, stderr: "" });
-  const names = [...stdout.matchAll(/^(?:ok  |warn)  (\w+) +\S/gm)].map(([, name]) => name);
+  const names = [...stdout.matchAll(/^(?:ok|warn) +(\w+) +\S/gm)].map(([, name]) => name);
   expect([...new Set(names)].join(" "))
     .toBe("git wiring files session artifacts overruns tools commit push");
   expect(stdout).toContain(`ok    session    ${SESSION}, from ${box.path}/session\n`);
