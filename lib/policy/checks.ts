@@ -3,6 +3,7 @@ import { remove } from "../base/files.ts";
 import { redact } from "../base/redact.ts";
 import { decode } from "../base/text.ts";
 import type { Repository } from "../git/repository.ts";
+import { scratchFolder } from "../session/scratch.ts";
 import { numberSetting } from "../session/settings.ts";
 import { type Finding, ownedBy } from "./finding.ts";
 import type { LoadedPolicy } from "./types.ts";
@@ -33,7 +34,8 @@ export async function runChecks(repository: Repository, policy: LoadedPolicy): P
 
 async function run(command: string, cwd: string): Promise<{ how: string; output: string } | void> {
   const seconds = await numberSetting("checkTimeout", 540, cwd);
-  const log = Deno.makeTempFileSync({ prefix: "byline-check-" });
+  const folder = scratchFolder();
+  const log = `${folder}/output`;
   const child = spawn("/bin/sh", {
     args: ["-c", SCRIPT, "check", command, log],
     cwd,
@@ -55,7 +57,7 @@ async function run(command: string, cwd: string): Promise<{ how: string; output:
     return { how, output: tailOf(log) };
   } finally {
     clearTimeout(timer);
-    remove(log);
+    remove(folder);
   }
 }
 

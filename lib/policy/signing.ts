@@ -4,6 +4,7 @@ import { UserError } from "../base/errors.ts";
 import { remove } from "../base/files.ts";
 import { decode, records } from "../base/text.ts";
 import { gitConfig } from "../git/config.ts";
+import { scratchFolder } from "../session/scratch.ts";
 
 /** What is being signed. A signature for one purpose is worthless for another. */
 export type Purpose = "policy" | "approval" | "seal";
@@ -73,7 +74,7 @@ export async function withFiles<T>(
   files: Record<string, string>,
   work: (folder: string) => Promise<T>,
 ): Promise<T> {
-  const folder = Deno.makeTempDirSync({ prefix: "byline-" });
+  const folder = scratchFolder();
   try {
     for (const [name, text] of Object.entries(files)) {
       Deno.writeTextFileSync(`${folder}/${name}`, text);

@@ -132,7 +132,10 @@ describe("byline guard", () => {
     ]);
 
     box.write("etc/byline/policy.yml", "checks: {slow: 'sleep 60; true'}");
-    const slow = await report(repo.with({ BYLINE_CHECK_TIMEOUT: "1" }), "guard");
+    const slow = await report(
+      repo.with({ BYLINE_CHECK_TIMEOUT: "1", TMPDIR: `${box.path}/none` }),
+      "guard",
+    );
     expect(slow.findings[0].message).toContain("did not finish in 1 s");
   });
 
