@@ -31,7 +31,9 @@ function testWith(wiring: Wiring) {
   return base.extend({
     // deno-lint-ignore no-empty-pattern -- vitest reads a fixture's needs from this pattern
     box: ({}, use) => use(box),
-    repo: async ({ box, task }, use) => {
+    repo: async ({ box, task, skip }, use) => {
+      // The matrix covers that git, in a container where it can have a system install.
+      skip(!await box.hasGit(32), "on git 2.31, 'byline exec' cannot hide a global install");
       const repo = await box.init(`${task.id}/repo`);
       const remote = await box.init(`${task.id}/remote.git`, "--bare");
       await repo.git("remote", "add", "origin", `file://${remote.path}`);

@@ -116,6 +116,11 @@ export function scenarios(test: LegTest, leg: Leg) {
     await clone.git("fsck", "--full");
   });
 
+  test("byline exec shows a tool the repository's own hooks folder", async ({ repo }) => {
+    const ask = ["git", "rev-parse", "--git-path", "hooks"];
+    expect(await repo.must(["byline", "exec", "--", ...ask])).toBe(".git/hooks");
+  });
+
   test("a repository's core.hooksPath never stops the tagging silently", async ({ repo, session }) => {
     await repo.put({ ".githooks/pre-commit": recordingHook(leg) });
     await repo.git("config", "core.hooksPath", ".githooks");
