@@ -1,8 +1,8 @@
 // Retakes docs/report.png from made-up sessions: `make build && deno run -A scripts/screenshot.ts`.
 // `pngquant --nofs` then makes the file much smaller.
 import $ from "dax";
-import { launchBrowser } from "../test/support/browser.ts";
-import { writeExampleFleet } from "../test/support/example_fleet.ts";
+import { launchBrowser } from "./browser.ts";
+import { writeExampleFleet } from "./example_fleet.ts";
 
 const folder = Deno.realPathSync(Deno.makeTempDirSync());
 try {
