@@ -4,13 +4,30 @@ const MIB = 1024 * KIB;
 /** Every fixed size and nesting limit. `docs/reference.md` says what happens past each. */
 export const LIMITS = {
   sessionIdLength: 128,
+  payloadBytes: 32 * MIB,
+
   commandBytes: MIB,
   commandDepth: 20,
-  payloadBytes: 32 * MIB,
-  policyBytes: 256 * KIB,
+  commandPrograms: 20_000,
+  commandPaths: 50_000,
+  commandOpenAtOnce: 500,
+  loopValues: 64,
   postBodyBytes: MIB,
+
+  policyBytes: 256 * KIB,
+  policyEntryLength: 2000,
+  patternWildcards: 8,
+  nameWildcards: 4,
   guardDiffBytes: 64 * MIB,
+  checkOutputBytes: 4 * KIB,
+  checkOutputLines: 20,
+  listedFindings: 20,
+  reportedFindings: 100,
+  approvalSignatures: 32,
+
   pushCommits: 20_000,
+  patchFileBytes: 4 * MIB,
+
   memoryBytes: 4 * KIB,
   recallBytes: 8 * KIB,
   reportSearchValues: 5000,

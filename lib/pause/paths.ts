@@ -1,11 +1,11 @@
 import { listFolder } from "../base/files.ts";
+import { LIMITS } from "../base/limits.ts";
 import { basename, dirname, resolve } from "../base/paths.ts";
 import { type Repository, repositoryAt } from "../git/repository.ts";
 import { isKnown, TooComplex, UNKNOWN } from "../shell/command.ts";
 import { matchesWildcard } from "./finding.ts";
 
-/** How many paths one decision may look up. */
-const MAX_LOOKUPS = 50_000;
+// Linux's own bounds on a path's length, and on the symlinks that it follows in one.
 const MAX_PATH = 4096;
 const MAX_LINKS = 40;
 
@@ -19,7 +19,7 @@ export class Paths {
     if (path.length > MAX_PATH || path === "/" || !path.startsWith("/")) return path;
     let found = this.real.get(path);
     if (found === undefined) {
-      if (this.real.size > MAX_LOOKUPS) throw new TooComplex("names too many files");
+      if (this.real.size > LIMITS.commandPaths) throw new TooComplex("names too many files");
       const entry = this.entry(path, links);
       const link = links < MAX_LINKS ? attempt(() => Deno.readLinkSync(entry)) : undefined;
       const target = link?.startsWith("/") ? link : link && `${dirname(entry)}/${link}`;
@@ -51,7 +51,7 @@ export function withMatches(path: string): string[] {
   let found = [""];
   for (const part of path.slice(1).split("/")) {
     const matches = /[*?[]/.test(part) ? globOf(part) : undefined;
-    found = found.slice(0, MAX_LOOKUPS / 10).flatMap((folder) =>
+    found = found.slice(0, LIMITS.commandPaths / 10).flatMap((folder) =>
       (matches ? attempt(() => listFolder(`${folder}/`).filter(matches)) ?? [] : [part])
         .map((name) => `${folder}/${name}`)
     );

@@ -1,3 +1,4 @@
+import { LIMITS } from "../base/limits.ts";
 import { decode, encode } from "../base/text.ts";
 import { readNotes, updateNotes } from "../git/notes.ts";
 import type { Repository } from "../git/repository.ts";
@@ -8,9 +9,6 @@ import type { LoadedPolicy } from "./types.ts";
 
 /** The notes that hold approvals, one JSON line each, so that `cat_sort_uniq` merges them. */
 export const APPROVALS_REF = "refs/notes/approvals";
-
-/** How many of one commit's signatures are tried: each costs a process. */
-const MOST_SIGNATURES = 32;
 
 /** Signs an approval of one commit, and gives the name under which `signers` list its key. */
 export async function approve(
@@ -71,7 +69,9 @@ async function approverOf(
   signers: string[],
 ): Promise<string | undefined> {
   if (!note || signers.length === 0) return undefined;
-  for (const signature of decode(note).split("\n").flatMap(signatureIn).slice(-MOST_SIGNATURES)) {
+  const signatures = decode(note).split("\n").flatMap(signatureIn);
+  // Each one that is tried costs a process.
+  for (const signature of signatures.slice(-LIMITS.approvalSignatures)) {
     const signer = await signerOf(statement(commit), signature, "approval", signers);
     if (signer) return signer;
   }

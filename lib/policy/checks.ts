@@ -1,5 +1,6 @@
 import { spawn } from "../base/budget.ts";
 import { remove } from "../base/files.ts";
+import { LIMITS } from "../base/limits.ts";
 import { redact } from "../base/redact.ts";
 import { decode } from "../base/text.ts";
 import type { Repository } from "../git/repository.ts";
@@ -10,8 +11,6 @@ import type { LoadedPolicy } from "./types.ts";
 
 /** Set for a check, so that the pushes of a test suite do not start the checks again. */
 const RUNNING = "BYLINE_CHECKING";
-const TAIL_BYTES = 4096;
-const TAIL_LINES = 20;
 
 // A hook's `GIT_DIR` would send a test's scratch repositories into the real one. Output goes to a
 // file, as a pipe would stay open for as long as anything that the check leaves running.
@@ -71,11 +70,11 @@ async function endTree(pid: number): Promise<void> {
 
 function tailOf(path: string): string {
   const file = Deno.openSync(path);
-  const tail = new Uint8Array(Math.min(TAIL_BYTES, file.statSync().size));
+  const tail = new Uint8Array(Math.min(LIMITS.checkOutputBytes, file.statSync().size));
   file.seekSync(-tail.length, Deno.SeekMode.End);
   file.readSync(tail);
   file.close();
   // deno-lint-ignore no-control-regex
   const plain = decode(tail).replace(/\x1b\[[\d;]*m|\r/g, "");
-  return redact(plain).trimEnd().split("\n").slice(-TAIL_LINES).join("\n");
+  return redact(plain).trimEnd().split("\n").slice(-LIMITS.checkOutputLines).join("\n");
 }

@@ -1,3 +1,4 @@
+import { LIMITS } from "../base/limits.ts";
 import type { Repository } from "../git/repository.ts";
 import { record } from "../journal/append.ts";
 import { failOpen } from "../journal/warn.ts";
@@ -8,9 +9,6 @@ export interface Occasion {
   trigger: "stop" | "push" | "manual";
   sessionId?: string;
 }
-
-/** How many findings one journal record lists. */
-const MOST_RECORDED = 100;
 
 /** Runs a step that stores something about a run. Its failure leaves the verdict as it is. */
 export function storing<T>(
@@ -36,7 +34,7 @@ export async function journal(
     event: "guard" as const,
     repository: repository.root,
     trigger,
-    findings: findings.slice(0, MOST_RECORDED)
+    findings: findings.slice(0, LIMITS.reportedFindings)
       .map(({ kind, path, message }) => ({ kind, path, message })),
     "policy.digest": verdict.digest,
   });

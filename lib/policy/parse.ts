@@ -156,18 +156,27 @@ function isEmpty(node: unknown): boolean {
 
 /** How to mend a list's entry, if it is wrong. */
 function entryFault(entry: string, shape: Shape): string | undefined {
-  if (entry.includes("\n") || entry.length > 2000) return "write one short entry a line";
+  const { policyEntryLength, nameWildcards, patternWildcards } = LIMITS;
+  if (entry.includes("\n") || entry.length > policyEntryLength) {
+    return "write one short entry a line";
+  }
   if (/^[“”‘’]|[“”‘’]$/.test(entry)) return "use straight quotes";
   if (shape === "signers" && !allowedSigner(entry)) {
     return "write a name and a public key, as in 'ops@example.com ssh-ed25519 AAAA...'";
   }
   if (shape === "hosts" && /[\s/,]/.test(entry)) return "write one host, such as 'example.com'";
+  if (shape !== "patterns") return;
   // Matching takes time that grows with the power of their number.
-  if (shape === "patterns" && (/(\*+[^*/]+){4}\*/.test(entry) || entry.split(/\*+/).length > 9)) {
-    return "use at most 4 wildcards in a name, and 8 in a pattern";
+  const inName = Math.max(...entry.split("/").map(wildcardsIn));
+  if (inName > nameWildcards || wildcardsIn(entry) > patternWildcards) {
+    return `use at most ${nameWildcards} wildcards in a name, and ${patternWildcards} in a pattern`;
   }
-  if (shape === "patterns" && /, /.test(entry)) return 'write a list, as in ["a/**", "b/**"]';
-  if (shape === "patterns" && /\\[\w.]|\w\\\*\*/.test(entry)) return "separate folders with '/'";
+  if (/, /.test(entry)) return 'write a list, as in ["a/**", "b/**"]';
+  if (/\\[\w.]|\w\\\*\*/.test(entry)) return "separate folders with '/'";
+}
+
+function wildcardsIn(pattern: string): number {
+  return pattern.split(/\*+/).length - 1;
 }
 
 function suggestKey(name: string, prefix: string): string {

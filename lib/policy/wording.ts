@@ -1,9 +1,7 @@
+import { LIMITS } from "../base/limits.ts";
 import { printable, printToStderr, say } from "../base/print.ts";
 import { plural } from "../base/text.ts";
 import { enforced, type Finding, KINDS, lineOf, type Verdict } from "./finding.ts";
-
-/** How many findings a message lists, where it interrupts a push or an agent. */
-const MOST_LISTED = 20;
 
 /** Findings as lines of text: each with its check's output, then the next step for each kind. */
 export function explain(findings: Finding[], most = Infinity): string[] {
@@ -24,7 +22,7 @@ export function objection(verdict: Verdict, stopped: string): string | undefined
   const { problem } = verdict;
   return [
     `byline: ${stopped}: ${plural(open.length, "finding")}`,
-    ...explain([...open, ...enforced(verdict.needsApproval)], MOST_LISTED),
+    ...explain([...open, ...enforced(verdict.needsApproval)], LIMITS.listedFindings),
     ...problem ? [printable(`byline: cannot read the policy: ${problem.message}`)] : [],
   ].join("\n");
 }
@@ -34,5 +32,5 @@ export function mentionApprovals(verdict: Verdict): void {
   const needs = enforced(verdict.needsApproval);
   if (needs.length === 0) return;
   say("this change passes, and needs approval before it is merged");
-  printToStderr(`${explain(needs, MOST_LISTED).join("\n")}\n`);
+  printToStderr(`${explain(needs, LIMITS.listedFindings).join("\n")}\n`);
 }

@@ -46,14 +46,22 @@ export interface GitCall {
 /** A command line that is past a limit, and so cannot be read in full. */
 export class TooComplex extends Error {}
 
+/** The work that one command line may take, counted in characters. */
+const WHOLE_ALLOWANCE = 64 * LIMITS.commandBytes;
+
 /** Bounds the work on one command line, which loops and variables could multiply without end. */
 export class Allowance {
-  private left = 64 * LIMITS.commandBytes;
+  private left = WHOLE_ALLOWANCE;
 
   /** Takes the cost of some work, counted in characters. */
   spend(cost: number): void {
     this.left -= cost;
     if (this.left < 0) throw new TooComplex("expands to too many commands or words");
+  }
+
+  /** Takes the cost of one program with these arguments. */
+  spendOnCommand(args: string[]): void {
+    this.spend(WHOLE_ALLOWANCE / LIMITS.commandPrograms + 8 * args.length);
   }
 }
 

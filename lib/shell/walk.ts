@@ -29,11 +29,6 @@ type Text = () => string;
 
 const NESTING =
   /^(Subshell|BraceGroup|If|While|Case|Select|ArithmeticFor|Coproc|ParameterExpansion)$/;
-/** What one command costs, as a number of characters: a line may hold about 20,000. */
-const COMMAND_COST = 3200;
-/** A loop over more values than this is walked once, with its variable unknown. */
-const LOOP_VALUES = 64;
-const OPEN_AT_ONCE = 500;
 
 /** Goes through a command line in the order that a shell would, running nothing. */
 export class Walk implements Expander {
@@ -105,7 +100,7 @@ export class Walk implements Expander {
       }
       case "For": {
         const all = node.wordlist?.flatMap((word) => expandWord(word, this)) ?? [];
-        for (const value of all.length > 0 && all.length <= LOOP_VALUES ? all : [UNKNOWN]) {
+        for (const value of all.length > 0 && all.length <= LIMITS.loopValues ? all : [UNKNOWN]) {
           this.scope.assign([[node.name.value, value]]);
           this.nested(this.scope, () => this.visit(node.body));
         }
@@ -163,7 +158,7 @@ export class Walk implements Expander {
     const { reads = [], writes = [] } = streams ?? {};
     const name = basename(program);
     const command: SimpleCommand = { name, args, cwd: scope.cwd, sets, reads, writes, input };
-    this.allowance.spend(COMMAND_COST + 8 * args.length);
+    this.allowance.spendOnCommand(args);
     this.commands.push(command);
     const defined = this.functions.get(name);
     if (defined) return this.call(defined, args);
@@ -256,11 +251,12 @@ export class Walk implements Expander {
 
 /** The parser takes seconds over thousands of substitutions or here-documents that are all open. */
 function wouldStall(source: string): boolean {
+  const most = LIMITS.commandOpenAtOnce;
   let substitutions = 0, documents = 0;
-  for (const [mark] of source.length > OPEN_AT_ONCE ? source.matchAll(/[$<>]\(|<<|[)\n]/g) : []) {
+  for (const [mark] of source.length > most ? source.matchAll(/[$<>]\(|<<|[)\n]/g) : []) {
     if (mark === "\n") documents = 0;
     else if (mark === ")") substitutions = Math.max(0, substitutions - 1);
-    else if ((mark === "<<" ? ++documents : ++substitutions) > OPEN_AT_ONCE) return true;
+    else if ((mark === "<<" ? ++documents : ++substitutions) > most) return true;
   }
   return false;
 }

@@ -1,4 +1,5 @@
 // Programs that run another command: how each is told what to run.
+import { LIMITS } from "../base/limits.ts";
 import { locate, type SimpleCommand, UNKNOWN } from "./command.ts";
 
 /** What a wrapper runs: a program with its arguments, or a script for a shell. */
@@ -96,7 +97,8 @@ function passThrough(command: SimpleCommand, args: string[], valued: string, ski
       const items = text === undefined || value("-a", "--arg-file") ? UNKNOWN : text;
       const mark = value("-I") ?? (value("-i", "--replace") === "" ? "{}" : value("--replace"));
       if (!mark) return [{ words: [...words.length ? words : ["echo"], ...items.split(/\s+/)] }];
-      const lines = items.length * words.join(" ").length > 1 << 20 ? [UNKNOWN] : items.split("\n");
+      const isLarge = items.length * words.join(" ").length > LIMITS.commandBytes;
+      const lines = isLarge ? [UNKNOWN] : items.split("\n");
       return lines.map((line) => ({ words: words.map((word) => word.split(mark).join(line)) }));
     }
     case "env":
