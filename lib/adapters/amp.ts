@@ -58,7 +58,6 @@ export default function (amp) {
 export const amp: Adapter = {
   name: "amp",
   title: "Amp",
-  aliases: ["ampcode"],
   markers: ["AGENT=amp"],
   sessionVariables: ["AMP_CURRENT_THREAD_ID"],
   emails: ["amp@ampcode.com"],

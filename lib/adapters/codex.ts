@@ -12,7 +12,7 @@ const REVIEW = "it skips these hooks until you trust them with '/hooks'";
 export const codex: Adapter = {
   name: "codex",
   title: "Codex",
-  aliases: ["codex_cli", "codex-cli", "openai-codex"],
+  aliases: ["codex_cli"],
   markers: ["CODEX_VERSION", "CODEX_CI"],
   sessionVariables: ["CODEX_SESSION_ID", "CODEX_THREAD_ID"],
   emails: ["noreply@openai.com", "codex@openai.com"],

@@ -65,7 +65,7 @@ const SERVERS = {
 export const copilot: Adapter = {
   name: "copilot",
   title: "GitHub Copilot",
-  aliases: ["github-copilot", "github_copilot", "copilot_cli", "copilot-cli", "github-copilot-cli"],
+  aliases: ["copilot_cli", "vscode_copilot", "github-copilot"],
   markers: ["COPILOT_CLI", "COPILOT_AGENT_PROMPT"],
   sessionVariables: ["COPILOT_AGENT_SESSION_ID"],
   emails: [

@@ -69,7 +69,7 @@ const FOLDERS = { project: ".cursor", user: "~/.cursor", system: "/etc/cursor" }
 export const cursor: Adapter = {
   name: "cursor",
   title: "Cursor",
-  aliases: ["cursor-agent", "cursor_cli", "cursor-cli"],
+  aliases: ["cursor-agent"],
   markers: ["CURSOR_AGENT"],
   sessionVariables: ["CURSOR_CONVERSATION_ID"],
   emails: ["cursoragent@cursor.com"],

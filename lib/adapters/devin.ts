@@ -46,9 +46,9 @@ const protocol: Protocol = {
 export const devin: Adapter = {
   name: "devin",
   title: "Devin",
-  aliases: ["devin_cli", "devin-cli"],
+  aliases: ["devin-cli", "devin-desktop"],
   emails: ["158243242+devin-ai-integration[bot]@users.noreply.github.com"],
-  footers: [/^Link to Devin (?:run|session): /im, /^Generated with \[Devin\]/m],
+  footers: [/^\W{0,8}Link to Devin (?:run|session)\b/im, /^\W{0,8}Generated with \[Devin\]/m],
   signs: { programs: ["devin"], paths: [".devin", "~/.config/devin"] },
   protocol,
   files(scope, wiring) {

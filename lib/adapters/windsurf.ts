@@ -36,7 +36,6 @@ const protocol: Protocol = {
 export const windsurf: Adapter = {
   name: "windsurf",
   title: "Windsurf",
-  aliases: ["cascade"],
   signs: { programs: ["windsurf"], paths: [".windsurf", ".windsurfrules", "~/.codeium/windsurf"] },
   protocol,
   files(scope, wiring) {
