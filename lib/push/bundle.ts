@@ -37,11 +37,12 @@ export async function prerequisitesOf(
  * The text before a bundle's pack. It is written here because `git bundle` names only local refs,
  * and would pack everything a second time.
  */
-export function bundleHeader(tip: string, ref: string, prerequisites: string[]): string {
+export function bundleHeader({ tips }: Span, prerequisites: string[]): string {
+  const { id: tip, ref } = tips[0]!;
   return asLines([
     ...tip.length === 40 ? ["# v2 git bundle"] : ["# v3 git bundle", "@object-format=sha256"],
     ...prerequisites.map((id) => `-${id} `),
-    `${tip} ${ref}`,
+    ...tips.map(({ id, ref }) => `${id} ${ref}`),
     // A clone checks out what `HEAD` names.
     ...prerequisites.length === 0 && ref.startsWith("refs/heads/") ? [`${tip} HEAD`] : [],
     "",
@@ -50,7 +51,7 @@ export function bundleHeader(tip: string, ref: string, prerequisites: string[]):
 
 /** Streams one pack of a span, with no delta against anything outside it, into each file. */
 export async function writePack(
-  { tip, boundary }: Span,
+  { tips, boundary }: Span,
   files: DraftFile[],
   deadline: number,
   cwd?: string,
@@ -63,7 +64,7 @@ export async function writePack(
     "--compression=0",
     ...await isPartial(cwd) ? ["--missing=allow-promisor"] : [],
   ];
-  const input = asLines([tip, ...boundary.map((id) => `^${id}`)]);
+  const input = asLines([...tips.map(({ id }) => id), ...boundary.map((id) => `^${id}`)]);
   for await (const chunk of rawGit(args, { cwd, input }).stream({ reuse: true })) {
     if (performance.now() > deadline) throw new UserError("it takes too long");
     for (const file of files) file.write(chunk);

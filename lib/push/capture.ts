@@ -93,17 +93,25 @@ async function captureAll(
     provenance: session ? rewritesIn(session.id, repository) : "",
   };
   sweepDrafts();
-  await inParallel(wanted, async (change) => {
+  const capture = async (change: Change, source: Change[] | Captured): Promise<void> => {
     if (progress.over) return;
     let draft: Draft | undefined;
     try {
       progress.drafts.add(draft = new Draft(change.remoteRef, maxSize));
-      progress.captured.set(change, await captureRef(draft, change, occasion));
+      progress.captured.set(change, await captureRef(draft, change, source, occasion));
     } catch (error) {
       if (error instanceof Overrun) throw error;
       if (!progress.over) progress.failed.set(change, error);
       draft?.discard();
     }
+  };
+  const pool = wanted.filter(({ isPooled }) => isPooled);
+  if (pool[0]) await capture(pool[0], pool);
+  const holder = progress.captured.get(pool[0]!);
+  // A pool that could not be saved, perhaps for its size, leaves each ref to try for itself.
+  progress.failed.clear();
+  await inParallel(wanted.filter((change) => !progress.captured.has(change)), (change) => {
+    return capture(change, change.isPooled && holder?.pushed ? holder : [change]);
   });
 }
 

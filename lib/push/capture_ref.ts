@@ -8,7 +8,7 @@ import { bundleHeader, prerequisitesOf, writePack } from "./bundle.ts";
 import type { Change, Span } from "./changes.ts";
 import type { Draft, DraftFile } from "./draft.ts";
 import { CAPTURE_VERSION, type Contents, FILES } from "./format.ts";
-import { boundary } from "./graph.ts";
+import { boundary, union } from "./graph.ts";
 import { asLines } from "./objects.ts";
 import { writePatches } from "./patches.ts";
 
@@ -32,6 +32,8 @@ export interface Occasion {
 export interface Captured {
   name: string;
   digest: string;
+  /** What its bundle of pushed commits holds, if it has one. */
+  pushed?: Contents;
   /** Each part that could not be saved, with the reason. */
   omitted: Record<string, string>;
 }
@@ -40,15 +42,18 @@ const NOTHING: Contents = { commits: 0, prerequisites: [] };
 
 /**
  * Fills a draft and moves it into place. A part that fails is left out and named in the metadata.
+ * `source` is the refs whose new commits it is to hold, or the capture that already holds its own.
  *
  * @throws when no bundle that it should have could be saved
  */
 export async function captureRef(
   draft: Draft,
   change: Change,
+  source: Change[] | Captured,
   occasion: Occasion,
 ): Promise<Captured> {
-  const { kind, added, displaced, localId, remoteRef } = change;
+  const [bundled, holder] = Array.isArray(source) ? [source] : [[], source];
+  const { kind, displaced, localId, remoteRef } = change;
   const omitted: Record<string, string> = {};
   const failures: unknown[] = [];
   const attempt = async <T>(parts: string[], work: () => Promise<T>): Promise<T | undefined> => {
@@ -64,23 +69,27 @@ export async function captureRef(
     }
   };
   const save = (span: Span, names: string[], deadline = Infinity): Promise<Contents | undefined> =>
-    attempt(names, () => writeBundle(draft, names, span, remoteRef, { ...occasion, deadline }));
+    attempt(names, () => writeBundle(draft, names, span, { ...occasion, deadline }));
 
   enterPhase("pack");
+  const added = union(bundled.map(({ added }) => added));
   const commits = [...added.values()];
-  draft.write(FILES.provenance, occasion.provenance);
-  draft.write(FILES.merges, asLines(commits.filter((c) => c.parents.length > 1).map((c) => c.id)));
+  if (!holder) {
+    draft.write(FILES.provenance, occasion.provenance);
+    draft.write(FILES.merges, asLines(commits.filter((c) => c.parents[1]).map((c) => c.id)));
+  }
   // What is about to be destroyed has first call on space and time: the rest will be on the remote.
   const lost = displaced && await save(displaced, [FILES.displaced]);
   // A commit at a shallow boundary would seem to add every file.
   const shallow = new Set(shallowCommits(occasion.repository));
   const patched = commits.filter(({ id, parents }) => parents.length < 2 && !shallow.has(id));
-  const span = { tip: localId!, ids: [...added.keys()], boundary: boundary(added) };
+  const tips = bundled.map(({ localId, remoteRef }) => ({ id: localId!, ref: remoteRef }));
+  const span = { tips, ids: [...added.keys()], boundary: boundary(added) };
   const [pushed] = added.size === 0 ? [] : await Promise.all([
     save(span, [FILES.bundle, FILES.pack], lost && occasion.deadline),
     attempt([FILES.patches], () => writePatches(draft, patched, occasion)),
   ]);
-  if (failures.length > 0 && !pushed && !lost) throw failures[0];
+  if (failures.length > 0 && !pushed && !lost && !holder) throw failures[0];
 
   enterPhase("digest");
   const destroys = kind === "force" || kind === "delete";
@@ -98,10 +107,11 @@ export async function captureRef(
     old: change.remoteId,
     new: localId,
     ...pushed ?? NOTHING,
+    ...holder && { commits: change.added.size, within: holder.name },
     displaced: destroys ? { held: !!displaced, ...lost ?? NOTHING } : undefined,
     omitted: Object.keys(omitted).length > 0 ? omitted : undefined,
   });
-  return { name: draft.name, digest, omitted };
+  return { name: draft.name, digest, pushed, omitted };
 }
 
 /** Writes a bundle under the first name, and its pack alone under any other. */
@@ -109,7 +119,6 @@ async function writeBundle(
   draft: Draft,
   names: string[],
   span: Span,
-  ref: string,
   { repository, cwd, standalone, deadline }: Occasion,
 ): Promise<Contents> {
   const packed = standalone ? { ...span, boundary: [] } : span;
@@ -117,7 +126,7 @@ async function writeBundle(
   const files: DraftFile[] = [];
   try {
     for (const name of names) files.push(draft.open(name));
-    files[0]!.write(bundleHeader(span.tip, ref, prerequisites));
+    files[0]!.write(bundleHeader(span, prerequisites));
     await writePack(packed, files, deadline, cwd);
   } finally {
     for (const file of files) file.close();

@@ -8,9 +8,10 @@ import { listRefs } from "./refs.ts";
 import { currentIdentity, madeBy, type Survey } from "./survey.ts";
 import type { RefUpdate } from "./updates.ts";
 
-/** Some history: what `tip` reaches and `boundary` does not. */
+/** Some history: what `tips` reach and `boundary` does not. */
 export interface Span {
-  tip: string;
+  /** Each under its name on the remote. */
+  tips: { id: string; ref: string }[];
   ids: string[];
   boundary: string[];
 }
@@ -20,6 +21,8 @@ export interface Change extends RefUpdate {
   kind: PushKind;
   /** The new commits that are worth capturing. */
   added: Graph;
+  /** Whether its commits go into one bundle with other refs'. `added` then leaves out older tips'. */
+  isPooled: boolean;
   /** What a forced push or a deletion destroys; none when this clone does not hold it. */
   displaced?: Span;
 }
@@ -32,6 +35,9 @@ export interface Circumstances {
   mayForce: boolean;
 }
 
+/** With more refs than this, a bundle for each would repeat their common history too often. */
+const CROWD = 16;
+
 /** Judges each ref of a push. A push that only adds commits to known history takes no process. */
 export async function describeChanges(survey: Survey, given: Circumstances): Promise<Change[]> {
   const { cwd, mayForce } = given;
@@ -42,18 +48,23 @@ export async function describeChanges(survey: Survey, given: Circumstances): Pro
   const held = new Set([...survey.commits.keys(), ...await lookUp(strange, cwd)]);
   let trim: Promise<(graph: Graph) => Graph> | undefined;
   let lasting: Promise<string[]> | undefined;
+  const tips = survey.updates.map(({ localId }) => commitOf(localId));
+  const isCrowd = tips.filter((tip) => tip && survey.graph.has(tip)).length > CROWD;
+  const shares = isCrowd ? shareOut(survey, tips, await ownPart(given)) : undefined;
 
   return await inParallel(survey.updates, async (update): Promise<Change> => {
     const { localId, remoteId, remoteRef } = update;
     const [tip, old] = [commitOf(localId), commitOf(remoteId)];
-    let added = ancestors(survey.graph, [tip]);
+    const share = shares?.get(tip);
+    let added: Graph = shares ? share ?? new Map() : ancestors(survey.graph, [tip]);
     const base = boundary(added);
-    const isUnbounded = added.size > 0 && (base.length === 0 || survey.isCut);
+    const isUnbounded = !shares && added.size > 0 && (base.length === 0 || survey.isCut);
     if (isUnbounded) added = (await (trim ??= ownPart(given)))(added);
     const as = (kind: PushKind, displaced?: Span): Change => ({
       ...update,
       kind,
       added,
+      isPooled: !!share,
       displaced,
     });
 
@@ -65,10 +76,29 @@ export async function describeChanges(survey: Survey, given: Circumstances): Pro
     const kind = localId ? "force" : "delete";
     if (!held.has(remoteId)) return as(kind);
     const rest = tip ? [tip] : await (lasting ??= lastingTips(survey.updates, cwd));
-    const displaced = await spanOf(remoteId, old, rest, cwd);
+    const displaced = await spanOf({ id: remoteId, ref: remoteRef }, old, rest, cwd);
     // A tag's move loses the old tag, even when the new commit descends from the old one.
     return tip && old && !isTag && displaced.ids.length === 0 ? as("update") : as(kind, displaced);
   });
+}
+
+/** Gives each commit worth capturing to the oldest tip that reaches it, in one walk for them all. */
+function shareOut(
+  { graph, isCut }: Survey,
+  tips: (string | undefined)[],
+  trim: (graph: Graph) => Graph,
+): Map<string | undefined, Graph> {
+  const unbounded = isCut ? graph : descendants(graph, ({ parents }) => parents.length === 0);
+  const own = trim(unbounded);
+  const left = descendants(graph, ({ id }) => own.has(id) || !unbounded.has(id));
+  const wanted = new Set(tips);
+  return new Map(
+    [...left.keys()].filter((id) => wanted.has(id)).map((tip) => {
+      const share = ancestors(left, [tip]);
+      for (const id of share.keys()) left.delete(id);
+      return [tip, share];
+    }),
+  );
 }
 
 /**
@@ -110,15 +140,15 @@ async function lastingTips(updates: RefUpdate[], cwd?: string): Promise<string[]
 }
 
 async function spanOf(
-  tip: string,
+  tip: Span["tips"][number],
   commit: string | undefined,
   rest: string[],
   cwd?: string,
 ): Promise<Span> {
-  if (!commit) return { tip, ids: [], boundary: [] };
+  if (!commit) return { tips: [tip], ids: [], boundary: [] };
   const input = asLines([commit, ...rest.map((id) => `^${id}`)]);
   const lines = await rawGit(["rev-list", "--boundary", "--stdin"], { cwd, input }).lines();
   const ids = lines.filter((line) => !line.startsWith("-"));
   const edge = lines.filter((line) => line.startsWith("-")).map((line) => line.slice(1));
-  return { tip, ids, boundary: ids.length > 0 ? edge : [commit] };
+  return { tips: [tip], ids, boundary: ids.length > 0 ? edge : [commit] };
 }

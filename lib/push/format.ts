@@ -42,6 +42,8 @@ export interface CaptureMetadata extends Contents {
   old?: string;
   /** What was pushed; none for a deletion. */
   new?: string;
+  /** In a push of many refs, the capture whose bundle and patches hold this one's commits too. */
+  within?: string;
   /** What a forced push or a deletion destroys. `held` is false when this clone never had it. */
   displaced?: Contents & { held: boolean };
   /** Each file or folder that could not be saved, with the reason. */

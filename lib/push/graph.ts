@@ -77,7 +77,16 @@ export function ancestors(
   };
   for (const tip of tips) visit(tip);
   for (const commit of found) commit.parents.forEach(visit);
-  return new Map([...found].sort((a, b) => a.rank - b.rank).map((commit) => [commit.id, commit]));
+  return inOrder([...found]);
+}
+
+/** The commits of several parts of one graph, parents first. */
+export function union(graphs: Graph[]): Graph {
+  return inOrder([...new Set(graphs)].flatMap((graph) => [...graph.values()]));
+}
+
+function inOrder(commits: Commit[]): Graph {
+  return new Map(commits.sort((a, b) => a.rank - b.rank).map((commit) => [commit.id, commit]));
 }
 
 /** The commits that `isStart` picks and all that descend from them, parents first. */

@@ -1,11 +1,13 @@
 // Brings the commits of a capture back into the current clone.
 import { UserError } from "../base/errors.ts";
+import { stat } from "../base/files.ts";
+import { dirname } from "../base/paths.ts";
 import { plural } from "../base/text.ts";
 import { git } from "../git/run.ts";
 import { FILES } from "./format.ts";
 import { asLines, lookUp, peel, rawGit, someOf } from "./objects.ts";
 import { listRefs, shortName } from "./refs.ts";
-import { type Capture, captureFaults } from "./stored.ts";
+import { type Capture, captureFaults, readCapture } from "./stored.ts";
 
 /** What a restore brought back. */
 export interface Restored {
@@ -24,11 +26,13 @@ export async function restoreCapture(
   capture: Capture,
   { branch, displaced }: { branch?: string; displaced: boolean },
 ): Promise<Restored> {
-  const { name, path, metadata } = capture;
+  const { within, old, new: pushed } = capture.metadata;
+  const source = within && !displaced ? await holderOf(capture, within) : capture;
+  const { name, path, metadata } = source;
   const file = displaced ? FILES.displaced : FILES.bundle;
-  const [tip, contents] = displaced ? [metadata.old, metadata.displaced] : [metadata.new, metadata];
-  if (!tip || !contents || !metadata.files[file]) throw absence(capture, file);
-  const faults = await captureFaults(capture);
+  const [tip, contents] = displaced ? [old, metadata.displaced] : [pushed, metadata];
+  if (!tip || !contents || !metadata.files[file]) throw absence(source, file);
+  const faults = await captureFaults(source);
   const damage = faults.filter((fault) => !fault.endsWith(" was added"));
   if (damage.length > 0) {
     throw new UserError(
@@ -63,9 +67,19 @@ export async function restoreCapture(
   const id = ref.name.startsWith("refs/heads/") ? (await peel([tip])).get(tip) ?? tip : tip;
   if (!ref.exists) {
     const input = asLines([`create ${ref.name} ${id}`]);
-    await git(["update-ref", "-m", `byline: restore ${name}`, "--stdin"], { input }).bytes();
+    await git(["update-ref", "-m", `byline: restore ${capture.name}`, "--stdin"], { input })
+      .bytes();
   }
   return { ref: ref.name, id, commits: contents.commits };
+}
+
+async function holderOf({ name, path }: Capture, within: string): Promise<Capture> {
+  const holder = `${dirname(path)}/${within}`;
+  if (stat(holder)) return await readCapture(holder);
+  throw new UserError(
+    `the commits of capture '${name}' are in capture '${within}', which is missing`,
+    "put that folder beside it",
+  );
 }
 
 function absence({ name, metadata }: Capture, file: string): UserError {

@@ -33,6 +33,7 @@ const Metadata: v.GenericSchema<CaptureMetadata> = v.object({
   old: v.optional(Id),
   new: v.optional(Id),
   ...contents,
+  within: v.optional(v.pipe(v.string(), v.regex(/^\w[\w.-]*$/))),
   displaced: v.optional(v.object({ held: v.boolean(), ...contents })),
   omitted: v.optional(v.record(v.string(), v.string())),
   bytes: v.number(),

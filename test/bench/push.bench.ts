@@ -1,9 +1,8 @@
 import { capturesIn, manyCommits } from "../support/push.ts";
-import { EXECUTABLE, type Repo, type Sandbox, SESSION } from "../support/sandbox.ts";
+import { EXECUTABLE, type Repo, type Sandbox } from "../support/sandbox.ts";
 import { ms, race, type Row } from "./measure.ts";
 import { bareBox, baselineBox, bylineBox, shareOfBaseline } from "./setups.ts";
-
-const TAG = `Agent-Session: ${SESSION}`;
+import { clonedIn, TAG } from "./worlds.ts";
 
 export default async function* (): AsyncGenerator<Row> {
   yield await pushing("Push of 3 tagged commits", 3, TAG, 21, 0.7);
@@ -19,15 +18,6 @@ export default async function* (): AsyncGenerator<Row> {
   );
 }
 
-/** A repository whose one commit its `origin` has. */
-async function repositoryIn(box: Sandbox) {
-  const [repo, remote] = [await box.init("repo"), await box.init("remote.git", "--bare")];
-  await repo.commit("Start");
-  await repo.git("remote", "add", "origin", `${remote.path}`);
-  await repo.git("push", "-q", "--no-verify", "-u", "origin", "main");
-  return repo;
-}
-
 async function pushing(
   work: string,
   commits: number,
@@ -39,7 +29,7 @@ async function pushing(
   await using baseline = await baselineBox();
   await using byline = await bylineBox();
   const contender = async (box: Sandbox) => {
-    const repo = await repositoryIn(box);
+    const repo = await clonedIn(box);
     return {
       before: () => manyCommits(repo, commits, trailer),
       run: async () => {
@@ -66,7 +56,7 @@ async function memory(
   expected = 0,
 ): Promise<Row> {
   await using box = await bylineBox();
-  const repo = await repositoryIn(box);
+  const repo = await clonedIn(box);
   await prepare(repo);
   const line = `refs/heads/main ${await repo.rev("main")} refs/heads/main ${await repo.rev(
     "origin/main",

@@ -1,6 +1,27 @@
 import { describe, expect, SESSION, test } from "../support/fixtures.ts";
 import { beforeGit, capturesIn, noise, push, QUIET, warned } from "../support/push.ts";
 
+test("a push of many refs packs their history once, and each can be restored", async ({ box, repo, remote }) => {
+  const clone = await box.clone(remote, "clone");
+  await repo.sh(`export BYLINE_HOOKS=0
+    for i in $(seq 20); do git commit -q --allow-empty -m "$i" -m "Agent-Session: ${SESSION}"; git tag -am A v$i; done
+    git branch other $(git -c user.name=Person commit-tree -m Theirs -m "Agent-Session: other" HEAD^{tree})`);
+  expect(await push(repo, "origin", "--tags", "main", "other")).toEqual(QUIET);
+  const captures = capturesIn(box);
+  const [holder, ...others] = captures.filter(({ files }) => files["bundle.bundle"]);
+  expect([captures.length, holder.commits, others]).toEqual([21, 20, []]);
+  expect(captures.filter(({ within }) => within === holder.name)).toHaveLength(20);
+  expect((await repo.byline("audit")).code).toBe(0);
+
+  const { name } = captures.find(({ remote_ref }) => remote_ref === "refs/tags/v7");
+  expect((await clone.byline("restore", name)).code).toBe(0);
+  expect(await clone.rev("v7")).toBe(await repo.rev("v7"));
+  holder.path.removeSync({ recursive: true });
+  expect((await clone.byline("restore", name)).stderr).toContain(
+    `'${holder.name}', which is missing`,
+  );
+});
+
 describe("what a push destroys", () => {
   test("a rewrite is judged by ancestry, and can be undone from another clone", async ({ box, repo, remote }) => {
     const old = await repo.commit("First");
