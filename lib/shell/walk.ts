@@ -207,10 +207,14 @@ export class Walk implements Expander {
   }
 
   private call(node: Function, args: string[]): void {
-    const { scope, scope: { positional, cwd } } = this;
+    const { depth, scope, scope: { positional, cwd } } = this;
+    // Left out while it runs, so that a function which calls itself is walked once.
     const wasDefined = this.functions.delete(node.name.value);
     scope.positional = args;
-    this.nested(scope, () => this.visit(node.body));
+    // A call nests nothing: the levels of the body were counted where it is defined.
+    if (wasDefined) this.depth = 0;
+    this.visit(node.body);
+    this.depth = depth;
     scope.positional = positional;
     if (wasDefined) this.functions.set(node.name.value, node);
     else scope.cwd = cwd;

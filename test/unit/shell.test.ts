@@ -116,6 +116,12 @@ describe("limits", () => {
     }
   });
 
+  test("a chain of function calls is no nesting, and its end is seen", async () => {
+    const chain = Array.from({ length: 100 }, (_, n) => `f${n + 1}() { if true; then f${n}; fi; }`);
+    const commands = await commandsIn(`f0() { f0; make; }; ${chain.join("; ")}; f100`, "/");
+    expect(commands.at(-1).name).toBe("make");
+  });
+
   test.for([
     ["size in bytes", `echo ${"é".repeat(LIMITS.commandBytes / 2)}`],
     ["a doubling variable", `a=x; ${"a=$a$a; ".repeat(60)}`],
