@@ -1,10 +1,16 @@
 import { makeFolder, remove, replaceFile, stat } from "../base/files.ts";
-import { repositoryAt } from "../git/repository.ts";
+import { type Repository, repositoryAt } from "../git/repository.ts";
+import { readJournal } from "../journal/read.ts";
 import type { AgentEvent, Decision } from "../session/activity.ts";
+import type { Finding } from "./finding.ts";
 import { loadPolicy } from "./load.ts";
 import { stateFolder } from "./state.ts";
+import { openTasks } from "./tasks.ts";
 
-/** Judges the work when an agent stops, and sends it back once if there are findings. */
+/**
+ * Judges the work when an agent stops, and sends it back once if there are findings. With no policy
+ * nobody can make an exception, so it hears only of a secret in its own work, and only once.
+ */
 export async function guardAtStop(
   event: AgentEvent,
   sessionId?: string,
@@ -18,8 +24,12 @@ export async function guardAtStop(
 
   const { guardWork } = await import("./guard.ts");
   const { mentionApprovals, objection } = await import("./wording.ts");
+  const started = Date.now();
   const result = await guardWork(repository, { trigger: "stop", sessionId });
-  const reason = objection(result, "the work does not pass the guard yet");
+  const { exists } = await loadPolicy(repository, sessionId);
+  const findings = exists ? result.findings : (await openTasks(repository, result.branch))
+    .filter(({ opened }) => Date.parse(opened) >= started).filter(isOwnWork(repository, sessionId));
+  const reason = objection({ ...result, findings }, "the work does not pass the guard yet");
   if (!reason) mentionApprovals(result);
   if (!reason || again) return undefined;
   if (mark && event.again === undefined) {
@@ -27,6 +37,13 @@ export async function guardAtStop(
     replaceFile(mark, "");
   }
   return { kind: "sendBack", reason };
+}
+
+/** Whether a finding is in a file that changed after the session's journal began. */
+function isOwnWork({ root }: Repository, sessionId?: string): (finding: Finding) => boolean {
+  const [first] = sessionId ? readJournal(sessionId) : [];
+  const began = first ? Date.parse(first.time) : 0;
+  return ({ path }) => (stat(`${root}/${path}`)?.mtime?.getTime() ?? 0) >= began;
 }
 
 /** Judges what `git push <args>` would send from `cwd`, before an agent runs it. */

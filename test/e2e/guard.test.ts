@@ -265,13 +265,24 @@ describe("the guard in an agent's loop", () => {
     expect(await stop(false)).toContain("block");
   });
 
-  test("with no policy, sends it back for a secret but not for size", async ({ box }) => {
+  test("remembers a send-back for an agent that does not say it was sent back", async ({ work }) => {
+    work.write("stray", "a\n");
+    const sentBack = async () => (await send(work, "Stop", {})).stdout.includes("block");
+    expect([await sentBack(), await sentBack(), await sentBack()]).toEqual([true, false, true]);
+  });
+
+  test("with no policy, sends it back only for a secret of its own, and once", async ({ box }) => {
     const repo = await governed(box);
+    Deno.utimeSync(repo.write("the-persons", TOKEN), 1, 1);
+    await send(repo, "SessionStart", {});
     const stop = async () => (await send(repo, "Stop", { stop_hook_active: false })).stdout;
     repo.write("z.csv", new Uint8Array(65 << 20).fill(97));
     expect(await stop()).not.toContain("block");
     repo.write("key", TOKEN);
-    expect(await stop()).toContain("key:1: looks like a secret");
+    const reply = await stop();
+    expect(reply).toContain("key:1: looks like a secret");
+    expect(reply).not.toContain("the-persons");
+    expect(await stop()).not.toContain("block");
   });
 
   test("does not hold the agent for its own failure", async ({ work }) => {
