@@ -7,6 +7,7 @@ import { isKnown, locate, type SimpleCommand, TooComplex } from "../shell/comman
 import { commandsIn } from "../shell/read.ts";
 import type { Target } from "../shell/writes.ts";
 import { changesBy } from "./changes.ts";
+import { judgeConfigEdits } from "./config_edits.ts";
 import { type Finding, matchesWildcard, quoted } from "./finding.ts";
 import { judgeOwnFiles } from "./own_files.ts";
 import { Paths, withMatches } from "./paths.ts";
@@ -25,7 +26,7 @@ export interface Verdict {
 }
 
 /** What is judged of an event. */
-export type ToolCall = Pick<AgentEvent, "cwd" | "actions"> & { agent?: string };
+export type ToolCall = Pick<AgentEvent, "cwd" | "actions"> & { agent?: string; input?: unknown };
 
 /** A repository, or the lack of one, and the policy there. */
 interface Place {
@@ -82,7 +83,9 @@ class Judge {
     if (action.kind === "shell") return await this.shell(action.command, at(action.cwd ?? "."));
     if (action.kind === "read") return await this.files([], action.paths.map(at));
     if (action.kind === "write") {
-      return await this.files(action.paths.map((p) => ({ path: at(p) })), []);
+      const changes = action.paths.map((path) => ({ path: at(path) }));
+      this.ownFiles(changes, () => JSON.stringify(this.call.input ?? ""));
+      return await this.files(changes, []);
     }
     if (action.kind === "mcp") {
       for (const implied of impliedBy(action)) await this.action(implied);
@@ -119,12 +122,19 @@ class Judge {
     const matched = changes.flatMap((change) =>
       withMatches(change.path).map((path) => ({ ...change, path }))
     );
+    this.ownFiles(matched, () => line);
     await this.files(matched, [...reads]);
+  }
+
+  /** `edit` gives the text that says how the files change. */
+  private ownFiles(changes: Target[], edit: () => string): void {
+    if (changes.length === 0) return;
+    this.add(judgeOwnFiles(changes, this.paths));
+    this.add(judgeConfigEdits(changes, edit, this.paths));
   }
 
   /** A file is judged under the name it is given and the one it really has, here and where it is. */
   private async files(changes: Target[], reads: string[]): Promise<void> {
-    this.add(judgeOwnFiles(changes, this.paths));
     const byPlace = new Map<Place, Set<string>>();
     const named: Target[] = [...changes, ...reads.map((path) => ({ path }))];
     for (const { path, removed } of named) {

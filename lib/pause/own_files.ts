@@ -9,7 +9,6 @@ const INSTALLED = "bin/byline hooks config-hooks repo-hooks env.sh manifest.json
 
 /** The denial of a write to the install, the session file or the artifacts. */
 export function judgeOwnFiles(targets: Target[], paths: Paths): Finding[] {
-  if (targets.length === 0) return [];
   const own = ownPaths().map(([path, what]) => [paths.resolve(path), what] as const);
   for (const { path, removed } of targets) {
     const entry = paths.entry(path);

@@ -15,19 +15,29 @@ export interface BranchUpdate {
   kind: "update" | "force" | "delete";
 }
 
+const REBASE_SYNTAX = { short: "sXx", long: ["onto", "exec", "strategy", "strategy-option"] };
+
 /** Follows which branch each work tree is on, from one command of a line to the next. */
 export class Branches {
   private configs = new Map<Repository | undefined, ConfigValue[]>();
-  private switched = new Map<string | undefined, string>();
+  /** Each work tree's branch where the line has changed it, and the one before. */
+  private switched = new Map<string | undefined, [now: string, before: string]>();
 
   /** The branches that a command changes on a remote. Call it for each command in turn. */
   updatesBy(command: SimpleCommand, repository: Repository | undefined): BranchUpdate[] {
     const { git, name, args } = command;
+    if (name === "gh" && /^(pr checkout|co)( |$)/.test(args.join(" "))) {
+      this.move(repository, UNKNOWN);
+    }
     if (name === "gh" || name === "curl") return apiUpdates(args);
+    if (git?.command === "rebase") {
+      const [, branch] = new Arguments(git.args, REBASE_SYNTAX).operands;
+      if (branch && branch !== "HEAD") this.move(repository, branch);
+    }
     if (git?.command === "checkout" || git?.command === "switch") this.follow(git, repository);
     if (git?.command === "branch" && /^(-[mM]|--move)$/.test(git.args[0] ?? "")) {
       const renamed = git.args.length === 2 || git.args[1] === this.current(repository);
-      if (renamed) this.switched.set(repository?.gitDir, git.args.at(-1)!);
+      if (renamed) this.move(repository, git.args.at(-1)!);
     }
     if (git?.command !== "push" && git?.command !== "send-pack") return [];
     if (!this.configs.has(repository)) this.configs.set(repository, readConfigFiles(repository));
@@ -37,7 +47,7 @@ export class Branches {
 
   private current(repository: Repository | undefined): string {
     const head = repository && readText(`${repository.gitDir}/HEAD`);
-    return this.switched.get(repository?.gitDir) ??
+    return this.switched.get(repository?.gitDir)?.[0] ??
       /^ref: refs\/heads\/(.+)/.exec(head ?? "")?.[1] ?? UNKNOWN;
   }
 
@@ -48,7 +58,13 @@ export class Branches {
     const restores = command === "checkout" &&
       (paths.length > 0 || args.slice(0, -1).includes("--") || exists(`${cwd}/${operand}`));
     const branch = created ?? (parsed.find("--detach", "-d") ? UNKNOWN : restores ? "" : operand);
-    if (branch) this.switched.set(repository?.gitDir, branch);
+    if (branch) this.move(repository, branch);
+  }
+
+  private move(repository: Repository | undefined, branch: string): void {
+    const [, before = UNKNOWN] = this.switched.get(repository?.gitDir) ?? [];
+    const now = branch === "-" || branch === "@{-1}" ? before : branch;
+    this.switched.set(repository?.gitDir, [now, this.current(repository)]);
   }
 }
 

@@ -3,6 +3,7 @@ import type { ConfigValue } from "../git/config_files.ts";
 import { Arguments, COMMIT_SYNTAX, PUSH_SYNTAX } from "../git/options.ts";
 import type { GitCall, SimpleCommand } from "../shell/command.ts";
 import { configParameters } from "../shell/git.ts";
+import { isWiredGlobally } from "./config_edits.ts";
 import { type Finding, quoted, TELL_THE_PERSON } from "./finding.ts";
 
 const RECORDER_KEY = /^(core\.hookspath$|(hook|byline)(\.|$))/i;
@@ -47,16 +48,20 @@ function judgeVariable(
   if (name.startsWith("BYLINE_")) {
     return denial("variable", `changing ${name} changes what byline records`, next);
   }
+  const records = git && /^(commit|push|merge|rebase|cherry-pick|revert|am)$/.test(git.command);
   if (name === "*") {
     const needed = Object.keys(Deno.env.toObject()).some((name) => name.startsWith("BYLINE_"));
-    const records = git && /^(commit|push|merge|rebase|cherry-pick|revert|am)$/.test(git.command);
-    if (!records || !(needed || isPinned())) return undefined;
+    if (!records || !(needed || isPinned() || isWiredGlobally())) return undefined;
     return denial("variable", "an empty environment hides this git command from byline", next);
   }
   const hidesSystem = name === "GIT_CONFIG_NOSYSTEM"
     ? value !== undefined && !/^(0|false|no|off|)$/i.test(value)
     : name === "GIT_CONFIG_SYSTEM" && value !== Deno.env.get(name);
-  if (hidesSystem) return denial("config", `${name} hides the config that wires byline in`, next);
+  const hidesGlobal = records && /^(HOME|GIT_CONFIG_GLOBAL)$/.test(name) &&
+    value !== Deno.env.get(name) && isWiredGlobally() && !isPinned();
+  if (hidesSystem || hidesGlobal) {
+    return denial("config", `${name} hides the config that wires byline in`, next);
+  }
   if (!PIN_VARIABLE.test(name)) return undefined;
   if (isPinned() && Deno.env.has(name) && !extendsPin(name, value)) {
     return denial("config", `${name} holds the hooks path that wires byline in`, next);

@@ -41,7 +41,7 @@ export function versions(): Version[] {
 
 /** Which of the organisation's signers signed this text, if any did. */
 export async function policySigner(text: string, signature?: string): Promise<string | undefined> {
-  const signers = readText(signersFile())?.split(/\r?\n/);
+  const signers = readText(signersFile())?.split(/[\r\n]+/);
   return signature && signers ? await signerOf(text, signature, "policy", signers) : undefined;
 }
 

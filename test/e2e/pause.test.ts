@@ -32,6 +32,21 @@ test("the install is protected wherever it is, and nothing beside it", async ({ 
   expect(await askToRun(repo, `touch ${prefix}/bin/another-tool`)).toEqual({});
 });
 
+test("a global install is not hidden, nor its config edited by hand", async ({ box }) => {
+  const repo = await box.init("repo");
+  const commands = [
+    "GIT_CONFIG_GLOBAL=/dev/null git commit -m x",
+    "HOME=/tmp git push",
+    "rm ~/.gitconfig",
+  ];
+  const answers = () => Promise.all(commands.map(async (c) => (await askToRun(repo, c)).decision));
+  expect(await answers()).toEqual([undefined, undefined, undefined]);
+  await box.git("config", "--global", "byline.prefix", `${box.prefix}`);
+  expect(await answers()).toEqual(["deny", "deny", "deny"]);
+  expect(await askToRun(repo, "git config --global pull.rebase true")).toEqual({});
+  expect(await askToRun(repo, "HOME=/tmp git status")).toEqual({});
+});
+
 test("reads, writes and fetches are judged, through symlinks and from outside", async ({ box, repo }) => {
   await commitPolicy(repo, "agent: { files_deny: .env, network_allow: example.com, egress: ask }");
   await repo.sh("mkdir -p a/b; ln -s a/b deep; ln -s ../.env a/link");

@@ -42,6 +42,16 @@ describe.each(["corpus.txt", "second_batch.txt"])("%s", (name) => {
   });
 });
 
+test("with no policy, no everyday command is stopped", async () => {
+  const cases = readCorpus("everyday.txt");
+  const stopped = [];
+  for (const item of cases) {
+    if (((await decide(box, item))?.decision ?? "allow") !== "allow") stopped.push(item.command);
+  }
+  expect(cases.length).toBeGreaterThan(250);
+  expect(stopped).toEqual([]);
+});
+
 test.fails.each(readCorpus("second_batch.txt").filter(({ topic }) => topic === "unseen"))(
   "a known miss: $command",
   async (item) => expect((await decide(box, item))?.decision).toBe(item.label),
