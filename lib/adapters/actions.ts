@@ -77,11 +77,11 @@ export function toolCall(
   mcpName: RegExp,
   name: unknown,
   given: unknown,
-): { tool?: string; actions: Action[] } {
+): { tool?: string; actions: Action[]; input?: unknown } {
   const tool = text(name);
   if (!tool) return { actions: [] };
   const input = decoded(given) ?? {};
-  if (Object.hasOwn(tools, tool)) return { tool, actions: tools[tool]!(input) };
+  if (Object.hasOwn(tools, tool)) return { tool, actions: tools[tool]!(input), input };
   const groups = mcpName.exec(tool)?.groups;
   return { tool, actions: mcp(groups?.server, groups?.tool, input) };
 }

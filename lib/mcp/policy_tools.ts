@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { LIMITS } from "../base/limits.ts";
 import { repositoryAt } from "../git/repository.ts";
 import { describePolicy } from "../policy/describe.ts";
 import { KINDS } from "../policy/finding.ts";
@@ -7,9 +8,6 @@ import { loadPolicy } from "../policy/load.ts";
 import { diffOfVersion, policyHistory } from "../policy/versions.ts";
 import { propose } from "./proposal.ts";
 import { DIRECTORY, folderOf, repositoryOf, type Tool, tool } from "./tool.ts";
-
-/** The most findings in one answer, which has to fit in a model's context. */
-const MOST_FINDINGS = 100;
 
 /** The tools that apply and show the policy. None of them changes it. */
 export const POLICY_TOOLS: Tool[] = [
@@ -33,8 +31,8 @@ export const POLICY_TOOLS: Tool[] = [
         base,
       });
       const all = [...result.findings, ...result.needsApproval];
-      const findings = result.findings.slice(0, MOST_FINDINGS);
-      const needsApproval = result.needsApproval.slice(0, MOST_FINDINGS);
+      const findings = result.findings.slice(0, LIMITS.reportedFindings);
+      const needsApproval = result.needsApproval.slice(0, LIMITS.reportedFindings);
       return {
         ...result,
         findings,
