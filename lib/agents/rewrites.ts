@@ -2,14 +2,7 @@ import type { Repository } from "../git/repository.ts";
 import { git } from "../git/run.ts";
 import type { Rewrite } from "../journal/rewrites.ts";
 import { followRewrites } from "../links/rewrites.ts";
-
-/** One move of `HEAD`. */
-export interface Move {
-  old: string;
-  commit: string;
-  reason: string;
-  branch?: string;
-}
+import type { Move } from "./moves.ts";
 
 /** Does for amends and rebases what `post-rewrite` would have done. Twice is the same as once. */
 export async function carryLinks(repository: Repository, moves: Move[]): Promise<void> {
