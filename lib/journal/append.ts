@@ -1,19 +1,11 @@
 import { makeFolder, stat, writeAll } from "../base/files.ts";
-import { LIMITS } from "../base/limits.ts";
 import { dirname } from "../base/paths.ts";
-import { redact } from "../base/redact.ts";
 import { decode, sha256 } from "../base/text.ts";
 import { artifactsFolder } from "../session/settings.ts";
 import { JOURNAL_VERSION, type JournalEvent, type JournalRecord } from "./events.ts";
+import { withoutSecrets } from "./scrub.ts";
 
 type Head = Pick<JournalRecord, "seq" | "hash">;
-
-/** Fields that hold free text or a URL, and so may hold a secret. */
-const FREE_TEXT = /^(message|reason|remote|vcs\.repository\.url\.full)$/;
-
-/** A here-document: its first line, then its body up to its delimiter. */
-const HERE_DOCUMENT =
-  /((?<!<)<<-?[ \t]*\\?["']?([A-Za-z_][\w.-]*)\b[^\n]{0,500})\n[^]*?(\n\t*\2$|$(?!\n))/gm;
 
 /** Where a session's journal is. `id` must be well-formed. */
 export function journalPath(id: string, artifacts = artifactsFolder()): string {
@@ -61,31 +53,6 @@ async function append(id: string, events: JournalEvent[]): Promise<void> {
   } finally {
     file.close();
   }
-}
-
-function withoutSecrets(key: string, value: unknown): unknown {
-  if (key === "meta" && value) {
-    // The name tells a secret from a plain value, so the two are redacted as one assignment.
-    return Object.fromEntries(
-      Object.entries(value).map(([name, text]) => {
-        return [name, redact(`${name}=${text}`).replace(/^[^=]*=/, "")];
-      }),
-    );
-  }
-  if (typeof value !== "string") return value;
-  if (key === "summary") return shortened(value, LIMITS.promptSummaryLength).replace(/\s+/g, " ");
-  if (key !== "command") return FREE_TEXT.test(key) ? redact(value) : value;
-  // A here-document is most often a file's content.
-  const command = value.includes("<<") ? value.replace(HERE_DOCUMENT, "$1\n…$3") : value;
-  return shortened(command, LIMITS.journalCommandLength);
-}
-
-/** Redacts well past the cut, since half a secret is no longer recognised as one. */
-function shortened(text: string, length: number): string {
-  const safe = redact(text.slice(0, length + 4096));
-  return text.length > length + 4096 || safe.length > length
-    ? `${safe.slice(0, length - 1)}…`
-    : safe;
 }
 
 /** The number and hash of a journal's last whole record; number 0 when it has none. */

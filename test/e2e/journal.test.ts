@@ -62,6 +62,16 @@ test.for([
   ["a named secret", "API_KEY=hunter2 make", "API_KEY=[redacted] make"],
   ["a here-document", "cat >a <<'EOF'\nhunter2\n\nEOF2\nEOF\nmake", "cat >a <<'EOF'\n…\nEOF\nmake"],
   ["a here-document with no end", "cat >a <<-END\nhunter2\nmore\n", "cat >a <<-END\n…"],
+  ["a second here-document", "a <<A 3<<B\none\nA\nhunter2\nB\nmake", "a <<A 3<<B\n…\nB\nmake"],
+  ["a here-string", 'tee a <<< "hunter2; more" && make', "tee a <<< … && make"],
+  ["what echo writes", `echo "a \\" > b" 'c;\nd' >>.env; make`, "echo … >>.env; make"],
+  ["what printf gives tee", "printf %s hunter2 | sudo tee a", "printf … | sudo tee a"],
+  ["a long text for a file", `echo '${"x".repeat(9000)}' >a`, "echo … >a"],
+  [
+    "a patch",
+    "apply_patch '*** Begin Patch\n+hunter2\n*** End Patch'",
+    "apply_patch '*** Begin Patch\n…\n*** End Patch'",
+  ],
   [
     "a token across the cut",
     `${"x".repeat(1985)} ${TOKEN} and more`,
@@ -70,4 +80,10 @@ test.for([
 ])("%s is not recorded", async ([, command, expected], { box }) => {
   await ran(box, command);
   expect(box.journal().at(-1).command).toBe(expected);
+});
+
+test("what is printed to the terminal stays in the command", async ({ box }) => {
+  const command = "echo one >&2; echo two 2>/dev/null; echo 'a > b' | wc; make >log";
+  await ran(box, command);
+  expect(box.journal().at(-1).command).toBe(command);
 });
