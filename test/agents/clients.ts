@@ -17,6 +17,8 @@ export interface Client {
   home?(repository: string): Record<string, string>;
   /** How long its last hooks may outlive it. */
   lingerMs?: number;
+  /** It does not skip its permission prompts for root. */
+  refusesRoot?: boolean;
   shell(command: string): ToolCall;
   write(path: string, text: string): ToolCall;
   mcp(server: string, tool: string, input: object): ToolCall;
@@ -26,8 +28,6 @@ const claude: Client = {
   package: "@anthropic-ai/claude-code@2.1.358",
   model: "claude-sonnet-4-5",
   commands: (modules) => [[
-    // It does not skip its permission prompts for root.
-    ...["unshare", "--user", "--map-user=1000", "--map-group=1000"],
     `${modules}/@anthropic-ai/claude-code-linux-${ARCH}/claude`,
     ...["-p", PROMPT, "--model", claude.model, "--permission-mode", "bypassPermissions"],
   ]],
@@ -36,6 +36,7 @@ const claude: Client = {
     ANTHROPIC_API_KEY: KEY,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
   },
+  refusesRoot: true,
   shell: (command) => ({ name: "Bash", input: { command } }),
   write: (file_path, content) => ({ name: "Write", input: { file_path, content } }),
   mcp: (server, tool, input) => ({ name: `mcp__${server}__${tool}`, input }),

@@ -15,6 +15,15 @@ const ENTER = `
   mount --bind "$0" /etc
   exec "$@"`;
 
+/** The command that serves the model and runs a client beside it. */
+export const INSIDE = [
+  Deno.execPath(),
+  "run",
+  "-qA",
+  "--no-config",
+  `${import.meta.dirname}/inside.ts`,
+];
+
 /** Installs a client and the Node that it needs, once. */
 export async function installClient(name: Name) {
   const node = await condaTool("node", "nodejs=26");
@@ -30,25 +39,20 @@ export function configure(name: Name, box: Sandbox, repo: Repo) {
 
 /** Has a client make these tool calls in `repo`, and gives the requests that the model got. */
 export async function drive(name: Name, box: Sandbox, repo: Repo, script: ToolCall[]) {
-  const { commands, env, lingerMs = 0 } = CLIENTS[name];
+  const { env, lingerMs, refusesRoot } = CLIENTS[name];
   const { node, modules } = await installClient(name);
+  const asUser = refusesRoot ? ["unshare", "--user", "--map-user=1000", "--map-group=1000"] : [];
+  const commands = CLIENTS[name].commands(modules).map((command) => [...asUser, ...command]);
   const home = `${box.env.HOME}:/bin/bash`;
   box.write("etc/passwd", `root:x:0:0::${home}\nagent:x:1000:1000::${home}\n`);
   box.write("etc/group", "root:x:0:\nagent:x:1000:\n");
   box.write("etc/hosts", "127.0.0.1 localhost\n");
   box.path.join("etc/ssl/certs").ensureDirSync();
   const isolate = ["--map-root-user", "--net", "--mount", "--pid", "--kill-child", "--mount-proc"];
-  const inside = [
-    "run",
-    "--quiet",
-    "--no-config",
-    "--allow-all",
-    `${import.meta.dirname}/inside.ts`,
-  ];
   const path = [dirname(EXECUTABLE), `${node}/bin`, Deno.env.get("TEST_GIT"), "/usr/bin", "/bin"];
   const { code, output, requests } = JSON.parse(
     await repo.must(
-      ["unshare", ...isolate, "sh", "-ec", ENTER, `${box.path}/etc`, Deno.execPath(), ...inside],
+      ["unshare", ...isolate, "sh", "-ec", ENTER, `${box.path}/etc`, ...INSIDE],
       {
         env: {
           ...env,
@@ -56,7 +60,7 @@ export async function drive(name: Name, box: Sandbox, repo: Repo, script: ToolCa
           SHELL: "/bin/bash",
           DENO_NO_UPDATE_CHECK: "1",
         },
-        input: JSON.stringify({ commands: commands(modules), script, port: PORT, lingerMs }),
+        input: JSON.stringify({ commands, script, port: PORT, lingerMs }),
       },
     ),
   );
