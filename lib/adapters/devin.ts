@@ -46,7 +46,7 @@ const protocol: Protocol = {
 export const devin: Adapter = {
   name: "devin",
   title: "Devin",
-  aliases: ["devin-cli", "devin-desktop"],
+  aliases: ["devin-cli"],
   emails: ["158243242+devin-ai-integration[bot]@users.noreply.github.com"],
   footers: [/^\W{0,8}Link to Devin (?:run|session)\b/im, /^\W{0,8}Generated with \[Devin\]/m],
   signs: { programs: ["devin"], paths: [".devin", "~/.config/devin"] },

@@ -36,6 +36,7 @@ const protocol: Protocol = {
 export const windsurf: Adapter = {
   name: "windsurf",
   title: "Windsurf",
+  aliases: ["devin-desktop"],
   signs: { programs: ["windsurf"], paths: [".windsurf", ".windsurfrules", "~/.codeium/windsurf"] },
   protocol,
   files(scope, wiring) {
