@@ -9,16 +9,20 @@ export function journaledSessions(artifacts = artifactsFolder()): string[] {
     .map((name) => name.slice(0, -".jsonl".length));
 }
 
+/** Every reader shares it: a piece is decoded before any line of it is given out. */
+const buffer = new Uint8Array(1 << 16);
+
 /** A file's lines, read a piece at a time; none when there is no such file. */
 export function* readLines(path: string): Generator<string> {
   const file = ifPresent(() => Deno.openSync(path));
   if (!file) return;
   try {
     const decoder = new TextDecoder();
-    const buffer = new Uint8Array(1 << 16);
     let rest = "";
     for (let count; (count = file.readSync(buffer)) !== null;) {
-      const lines = decoder.decode(buffer.subarray(0, count), { stream: true }).split("\n");
+      // A streaming decode is slow to start, and most files are one piece.
+      const stream = count === buffer.length;
+      const lines = decoder.decode(buffer.subarray(0, count), { stream }).split("\n");
       lines[0] = rest + lines[0];
       rest = lines.pop()!;
       yield* lines;
