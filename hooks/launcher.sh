@@ -101,10 +101,11 @@ if [ "$byline_role" = chain ] && [ -f "$byline_common/info/lefthook.checksum" ];
   export LEFTHOOK_NO_AUTO_INSTALL=1
 fi
 
-# Git LFS cannot install its hooks where byline's are, and without them a push loses the objects.
+# Git LFS cannot install its hooks where byline's or a hook manager's are, and without them a push
+# loses the objects.
 byline_lfs=
 case $byline_role:$byline_name:${byline_hook:+own} in
-  chain:pre-push: | chain:post-checkout: | chain:post-commit: | chain:post-merge: | block:pre-push:*)
+  chain:pre-push:* | block:pre-push:* | chain:post-checkout: | chain:post-commit: | chain:post-merge:)
     if [ "${byline_folder-}" != /dev/null ] && command -v git-lfs >/dev/null; then
       if [ -d "$byline_common/lfs/objects" ] ||
         { [ "$byline_name" = pre-push ] && git config lfs.storage >/dev/null; }; then

@@ -63,3 +63,17 @@ export function replaceFile(path: string, data: string | Uint8Array, mode = 0o60
     throw error;
   }
 }
+
+/** Reads to the end. Streams would do it, but take a hook a millisecond to start. */
+export function readAll(file: { readSync(bytes: Uint8Array): number | null }): Uint8Array {
+  let bytes = new Uint8Array(1 << 14);
+  let size = 0;
+  for (let count; (count = file.readSync(bytes.subarray(size))) !== null;) {
+    size += count;
+    if (size < bytes.length) continue;
+    const full = bytes;
+    bytes = new Uint8Array(size * 2);
+    bytes.set(full);
+  }
+  return bytes.subarray(0, size);
+}

@@ -1,10 +1,14 @@
 import { messageOf, UserError } from "../base/errors.ts";
 import { nearest } from "../base/nearest.ts";
+import { resolve } from "../base/paths.ts";
 import { print, say } from "../base/print.ts";
 import { VERSION } from "../base/version.ts";
 import { helpFor, overview } from "./help.ts";
 import { parse } from "./parse.ts";
 import { loadCommands, LOADERS } from "./table.ts";
+
+/** The commands that must see the environment as the hooks do. */
+const SPEAK_FOR_HOOKS = ["doctor", "exec", "mcp", "session"];
 
 /** Runs the command line and gives its exit code. A failure is a message, never a stack. */
 export async function runCommandLine(args: string[]): Promise<number> {
@@ -41,6 +45,11 @@ async function dispatch(args: string[]): Promise<number | void> {
     throw new UserError(`'${word}' needs a command`, `add one of ${names.join(", ")}`);
   }
   const { operands, flags } = parse(command, rest);
+  // A hook refuses a relative folder, since git chooses where it runs; a person knows where they are.
+  const artifacts = Deno.env.get("BYLINE_ARTIFACTS");
+  if (artifacts && !SPEAK_FOR_HOOKS.includes(word)) {
+    Deno.env.set("BYLINE_ARTIFACTS", resolve(Deno.cwd(), artifacts));
+  }
   return await command.run(operands, flags, loadCommands);
 }
 

@@ -1,3 +1,6 @@
+import { readText, stat } from "../base/files.ts";
+import { configFiles, parseConfig } from "./config_files.ts";
+import type { Repository } from "./repository.ts";
 import { git, type GitOptions } from "./run.ts";
 
 /** One value of git's configuration. */
@@ -54,4 +57,46 @@ const configs = new Map<string | undefined, Promise<Config>>();
 export function gitConfig(cwd?: string): Promise<Config> {
   if (!configs.has(cwd)) configs.set(cwd, readConfig({ cwd }));
   return configs.get(cwd)!;
+}
+
+/** Past this size, git reads a config file faster than a cold runtime does. */
+const QUICK_BYTES = 16_384;
+
+/**
+ * Spares a hook its `git config` process, a tenth of its time, where the files plainly say it all:
+ * git reads the files that we expect, and none includes another or is overridden by `git -c`.
+ */
+export function preloadConfig(repository: Repository): void {
+  const env = Deno.env;
+  if (env.get("GIT_CONFIG_PARAMETERS") || env.has("GIT_CONFIG_NOSYSTEM") || env.has("GIT_CONFIG")) {
+    return;
+  }
+  const entries: ConfigEntry[] = [];
+  try {
+    for (const [scope, path] of configFiles(repository)) {
+      const size = stat(path)?.size;
+      if (!size) continue;
+      if (size > QUICK_BYTES || scope === "worktree") return;
+      for (const [key, value] of parseConfig(readText(path)!)) entries.push({ scope, key, value });
+    }
+  } catch {
+    return;
+  }
+  for (let i = 0; i < Number(env.get("GIT_CONFIG_COUNT")); i++) {
+    const key = env.get(`GIT_CONFIG_KEY_${i}`)?.replace(
+      /^[^.]*|[^.]*$/g,
+      (part) => part.toLowerCase(),
+    );
+    entries.push({
+      scope: "command",
+      key: key ?? "",
+      value: env.get(`GIT_CONFIG_VALUE_${i}`) ?? "",
+    });
+  }
+  // Where another build of git keeps its system file is its own secret.
+  const isSystemGit = env.has("GIT_CONFIG_SYSTEM") ||
+    /^\/usr\/lib(exec)?\//.test(env.get("GIT_EXEC_PATH") ?? "");
+  if (isSystemGit && !entries.some(({ key }) => key.startsWith("include"))) {
+    configs.set(undefined, Promise.resolve(new Config(entries)));
+  }
 }

@@ -17,16 +17,22 @@ export function systemConfigFile(): string {
   return Deno.env.get("GIT_CONFIG_SYSTEM") || "/etc/gitconfig";
 }
 
-/** Every value in a repository's files, weakest first. Each `includeIf` counts as true. */
-export function readConfigFiles(repository: Repository | undefined): ConfigValue[] {
+/** The files that git reads for a repository, weakest first, each with its scope. */
+export function configFiles(repository: Repository | undefined): [scope: string, path: string][] {
   const home = Deno.env.get("HOME");
   const xdg = Deno.env.get("XDG_CONFIG_HOME") || `${home}/.config`;
   const global = Deno.env.get("GIT_CONFIG_GLOBAL");
-  return [
-    systemConfigFile(),
-    ...global === undefined ? [`${xdg}/git/config`, `${home}/.gitconfig`] : [global],
-    ...repository ? [`${repository.commonDir}/config`, `${repository.gitDir}/config.worktree`] : [],
-  ].flatMap((file) => readFile(file, 0));
+  const globals = global === undefined ? [`${xdg}/git/config`, `${home}/.gitconfig`] : [global];
+  const files: [string, string][] = [["system", systemConfigFile()]];
+  for (const path of globals) files.push(["global", path]);
+  if (!repository) return files;
+  const { commonDir, gitDir } = repository;
+  return [...files, ["local", `${commonDir}/config`], ["worktree", `${gitDir}/config.worktree`]];
+}
+
+/** Every value in a repository's files, weakest first. Each `includeIf` counts as true. */
+export function readConfigFiles(repository: Repository | undefined): ConfigValue[] {
+  return configFiles(repository).flatMap(([, path]) => readConfigFile(path));
 }
 
 /** The values in the text of one config file. */
@@ -48,12 +54,13 @@ export function lastValue(values: ConfigValue[], key: string): string | undefine
   return values.findLast(([name]) => name.toLowerCase() === key.toLowerCase())?.[1];
 }
 
-function readFile(path: string, depth: number): ConfigValue[] {
+/** The values in one config file and those that it includes. */
+export function readConfigFile(path: string, depth = 0): ConfigValue[] {
   if (depth > MAX_INCLUDE_DEPTH) return [];
   return parseConfig(textOf(path)).flatMap(([key, value]) => {
     if (!/^include(if\..*)?\.path$/.test(key)) return [[key, value]];
     const included = value.replace(/^~(?=\/)/, () => Deno.env.get("HOME") ?? "~");
-    return readFile(resolve(dirname(path), included), depth + 1);
+    return readConfigFile(resolve(dirname(path), included), depth + 1);
   });
 }
 

@@ -7,7 +7,8 @@ import { noticesAreOnStdout, printToStderr, say } from "../base/print.ts";
 import { gitConfig, parseBoolean } from "../git/config.ts";
 import { currentRepository } from "../git/repository.ts";
 import { inside } from "../base/paths.ts";
-import { FOLDERS, LFS_HOOKS } from "./names.ts";
+import { needsLfs } from "./lfs.ts";
+import { FOLDERS } from "./names.ts";
 
 /** How to run the repository's hook. */
 export interface ChainOptions {
@@ -34,25 +35,27 @@ export async function runRepositoryHook(
   );
   if (!outsideHooksPath) ours.push(hooksFolder(config.get("core.hooksPath")));
   const isOurs = (folder: string): boolean =>
-    ours.includes(hooksFolder(folder)) || isThisProgram(`${folder}/${name}`);
+    ours.includes(hooksFolder(folder)) || isThisProgram(fileIn(folder, name));
   const folder = [...config.all("byline.previousHooksPath"), ...config.all("core.hooksPath")]
     .map(({ value }) => expand(value)).findLast((path) => !isOurs(path)) ??
     relative(`${commonDir}/hooks`);
 
-  const hook = `${folder}/${name}`;
-  const mode = isOurs(folder) ? undefined : stat(hook)?.mode;
-  if (mode && mode & 0o111) return await run(name, hook, args, input);
-  if (mode && parseBoolean(config.get("advice.ignoredHook") ?? "true")) {
-    printToStderr(`hint: The '${hook}' hook was ignored because it's not set as executable.\n`);
+  const path = `${folder}/${name}`;
+  const mode = isOurs(folder) ? undefined : fileIn(folder, name)?.mode;
+  const hook = mode && mode & 0o111 ? path : undefined;
+  if (hook) {
+    const code = await run(name, hook, args, input);
+    if (code !== 0) return code;
+  } else {
+    if (mode && parseBoolean(config.get("advice.ignoredHook") ?? "true")) {
+      printToStderr(`hint: The '${path}' hook was ignored because it's not set as executable.\n`);
+    }
+    if (name === "push-to-checkout") {
+      return await (await import("./push_to_checkout.ts")).updateWorkTree(args[0] ?? "") ? 0 : 1;
+    }
   }
-  if (name === "push-to-checkout") {
-    return await (await import("./push_to_checkout.ts")).updateWorkTree(args[0] ?? "") ? 0 : 1;
-  }
-  // Git LFS cannot install its hooks where byline's are, and without them a push loses the objects.
-  const usesLfs = LFS_HOOKS.includes(name) && folder !== "/dev/null" &&
-    (stat(`${commonDir}/lfs/objects`) || (name === "pre-push" && config.get("lfs.storage")));
-  const hasLfs = (): boolean => searchPath().some((path) => stat(`${path}/git-lfs`));
-  return usesLfs && hasLfs() ? await run(name, "git", ["lfs", name, ...args], input) : 0;
+  const withLfs = folder !== "/dev/null" && needsLfs(name, hook, commonDir, config);
+  return withLfs ? await run(name, "git", ["lfs", name, ...args], input) : 0;
 }
 
 /** The real path of a `core.hooksPath` value. */
@@ -68,14 +71,11 @@ export function isReentry(name: string): boolean {
 
 /** Names one call from git. Each git in a chain of processes adds its own folder to `PATH`. */
 function callMark(name: string): string {
-  const depth = searchPath().filter((path) => path === Deno.env.get("GIT_EXEC_PATH")).length;
+  const searchPath = Deno.env.get("PATH")?.split(":") ?? [];
+  const depth = searchPath.filter((path) => path === Deno.env.get("GIT_EXEC_PATH")).length;
   const shellFolder = Deno.env.get("PWD");
   const folder = hooksFolder(shellFolder) === Deno.cwd() ? shellFolder : Deno.cwd();
   return `${name}:${folder}:${"+".repeat(depth)}`;
-}
-
-function searchPath(): string[] {
-  return Deno.env.get("PATH")?.split(":") ?? [];
 }
 
 function expand(value: string): string {
@@ -87,8 +87,13 @@ function relative(path: string): string {
   return inside(Deno.cwd(), path) ?? path;
 }
 
-function isThisProgram(path: string): boolean {
-  const [file, self] = [stat(path), stat(Deno.execPath())];
+/** Deno 2 refuses to look below `/dev/null`, which is how people say "no hooks". */
+function fileIn(folder: string, name: string): Deno.FileInfo | undefined {
+  return folder === "/dev/null" ? undefined : stat(`${folder}/${name}`);
+}
+
+function isThisProgram(file: Deno.FileInfo | undefined): boolean {
+  const self = stat(Deno.execPath());
   return !!file && file.ino === self?.ino && file.dev === self.dev;
 }
 

@@ -21,7 +21,7 @@ export async function runLaunched(
     Deno.env.set(variable, value);
     Deno.env.delete(`BYLINE_KEPT_${variable}`);
   }
-  if (load) return await doWork(name, args, await readInput(name), load) ? STOP_CODE : 0;
+  if (load) return await doWork(name, args, readInput(name), load) ? STOP_CODE : 0;
   const { updateWorkTree } = await import("./push_to_checkout.ts");
   return await updateWorkTree(args[0] ?? "") ? 0 : STOP_CODE;
 }

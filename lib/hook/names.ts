@@ -40,14 +40,6 @@ export const HOOK_NAMES: readonly string[] = [
   "post-index-change",
 ];
 
-/** The hooks that `git lfs install` writes. */
-export const LFS_HOOKS: readonly string[] = [
-  "pre-push",
-  "post-checkout",
-  "post-commit",
-  "post-merge",
-];
-
 /** The exit code by which the executable tells a launcher to stop git. Any other is a fault. */
 export const STOP_CODE = 93;
 

@@ -20,7 +20,7 @@ export async function runWholeHook(
     return 2;
   }
   if (isReentry(name)) return 0;
-  const input = await readInput(name);
+  const input = readInput(name);
   const code = await failOpen({ name }, `find the repository's ${name} hook`, async () => {
     const inEffect = hooksFolder((await gitConfig()).get("core.hooksPath"));
     const ownFolder = dirname(Deno.execPath());

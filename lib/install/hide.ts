@@ -50,7 +50,7 @@ function start(program: string, args: string[], env: Record<string, string>): De
     return new Deno.Command(program, { args, env }).spawn();
   } catch (error) {
     if (!(error instanceof Deno.errors.NotFound)) throw error;
-    throw new UserError(`cannot run '${program}': no such command`);
+    throw new UserError(`cannot run '${program}': no such command`, "install it, or give its path");
   }
 }
 

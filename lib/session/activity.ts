@@ -22,6 +22,8 @@ export interface AgentEvent {
   /** The agent's own name for the tool. */
   tool?: string;
   actions: Action[];
+  /** The tool's input as the agent gave it. It is never recorded. */
+  input?: unknown;
   prompt?: string;
   /** On a stop: the agent says it was already sent back once. */
   again?: boolean;

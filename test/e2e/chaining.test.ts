@@ -1,10 +1,15 @@
 // One contract for both ways of chaining: the shell launcher, and the executable as the hook.
-import { describe, expect, SESSION, test as base } from "../support/fixtures.ts";
+import { describe, EXECUTABLE, expect, SESSION, test as base } from "../support/fixtures.ts";
 import { HOOK_NAMES } from "../../lib/hook/names.ts";
 import type { Repo } from "../support/sandbox.ts";
 
 describe.for(["sh", "none"])("with --launcher %s", (launcher) => {
   let prefix: string;
+  /** Deno 2 makes a program's path absolute, which shows in the hook's `$0`. */
+  const asGitNames = (text: string) =>
+    launcher === "none" && EXECUTABLE.includes("on-current-deno")
+      ? text.replace(/\/[^\s[]*\/(repo|remote\.git)\/(?=(\.git\/)?hooks)/g, "")
+      : text;
   const test = base.extend<{ repo: Repo }>({
     repo: async ({ box }, use) => {
       const repo = await box.init("repo");
@@ -22,7 +27,10 @@ describe.for(["sh", "none"])("with --launcher %s", (launcher) => {
         input: "x\n\n\n",
       });
       const input = launcher === "sh" && /msg$/.test(name) ? "" : "x\n\n\n";
-      expect(result).toMatchObject({ code: 7, stdout: `[.git/hooks/${name}][a b][]${input}` });
+      expect([result.code, asGitNames(result.stdout)]).toEqual([
+        7,
+        `[.git/hooks/${name}][a b][]${input}`,
+      ]);
     }
   });
 
@@ -46,7 +54,7 @@ Agent-Session: ${SESSION}' --allow-empty; git commit -q --amend --allow-empty --
       "core.hooksPath",
     );
     repo.env.BYLINE_HOOKS = "0";
-    expect(hooked).toBe(await repo.sh(story));
+    expect(asGitNames(hooked)).toBe(await repo.sh(story));
     expect(hooked).toMatch(/^refs\/heads\/main \w+ refs\/heads\/other 0+$/m);
   });
 
@@ -65,7 +73,7 @@ Agent-Session: ${SESSION}' --allow-empty; git commit -q --amend --allow-empty --
   test("a hook that never reads 1,500 refs passes", async ({ box, repo }) => {
     repo.hook("post-rewrite", "exit 0");
     const input = `${"a".repeat(40)} ${"b".repeat(40)}\n`.repeat(1500);
-    expect(await repo.run([`${prefix}/hooks/post-rewrite`, "rebase"], { input }))
+    expect(await repo.run([`${prefix}/hooks/post-rewrite`, "amend"], { input }))
       .toMatchObject({ code: 0, stderr: "" });
     expect(box.read(`artifacts/_provenance/${SESSION}.log`)!.split("\n")).toHaveLength(1501);
   });
@@ -99,7 +107,7 @@ Agent-Session: ${SESSION}' --allow-empty; git commit -q --amend --allow-empty --
     }
     await repo.commit("S");
     await repo.git("push");
-    expect(remote.read("ran")).toBe(
+    expect(asGitNames(remote.read("ran")!)).toBe(
       "hooks/pre-receive\nhooks/update\nhooks/post-receive\nhooks/post-update\n",
     );
     remote.write("refuse", "");
@@ -110,7 +118,7 @@ Agent-Session: ${SESSION}' --allow-empty; git commit -q --amend --allow-empty --
   test("updateInstead updates a clean work tree, and refuses a dirty one", async ({ box, repo }) => {
     const site = await box.init("site");
     await site.git("config", "receive.denyCurrentBranch", "updateInstead");
-    await repo.git("push", "../site", "main");
+    await repo.unhooked.git("push", "../site", "main");
     expect(site.read("README.md")).toBe("start\n");
     site.write("README.md", "edited\n");
     await repo.commit("S");

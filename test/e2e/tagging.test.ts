@@ -196,3 +196,23 @@ describe("an editor", () => {
     expect(await repo.messageOf()).toBe(`S\n\nK: v\n${TAG}\n`);
   });
 });
+
+test.for([
+  ["the repository's file", `git config byline.sessionUrl "$URL"`],
+  [
+    "an included file",
+    `git config -f .git/more byline.sessionUrl "$URL"; git config include.path more`,
+  ],
+  [
+    "the environment",
+    `export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=Byline.SessionUrl GIT_CONFIG_VALUE_0="$URL"`,
+  ],
+  [
+    "git -c",
+    `git config byline.sessionUrl x; git() { command git -c byline.sessionUrl="$URL" "$@"; }`,
+  ],
+])("a setting is read from %s", async ([, setUp], { repo }) => {
+  const env = { URL: "https://runs.example/#;{id}" };
+  await repo.sh(`${setUp}; git commit --allow-empty -m S -m 'https://runs.example/#;a'`, { env });
+  expect(await repo.sessionsOf()).toEqual(["a", SESSION]);
+});

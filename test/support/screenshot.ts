@@ -1,4 +1,4 @@
-// Retakes docs/report.png from made-up sessions: `make build && deno run -A scripts/screenshot.ts`.
+// Retakes docs/report.png from made-up sessions: `make build && deno run -A test/support/screenshot.ts`.
 // `pngquant --nofs` then makes the file much smaller.
 import $ from "dax";
 import { launchBrowser } from "./browser.ts";

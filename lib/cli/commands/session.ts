@@ -1,3 +1,4 @@
+import { recordUnseenCommits } from "../../agents/unseen.ts";
 import { messageOf, UserError } from "../../base/errors.ts";
 import { ifPresent, makeFolder, replaceFile, stat } from "../../base/files.ts";
 import { dirname } from "../../base/paths.ts";
@@ -54,6 +55,11 @@ export const commands: Command[] = [{
     if (!session && !stat(sessionFile())) return say("no session is running");
     ifPresent(() => Deno.removeSync(sessionFile()));
     if (!session) return;
+    await failOpen(
+      { name: "session" },
+      "record the commits",
+      () => recordUnseenCommits(session.id),
+    );
     await failOpen({ name: "session" }, "record the end", () => {
       return record(session.id, { event: "session.end" });
     });
