@@ -11,7 +11,7 @@ export const COUNT_OPTION = { "-n, --max-count <count>": "Stop after this many c
 
 /**
  * Prints a query's commits as git finds them, and gives their number. `select` may pass a commit
- * over, or trim it.
+ * over, or trim it; the query's limit counts those that it keeps.
  */
 export async function printLog(
   query: LogQuery,
@@ -22,7 +22,9 @@ export async function printLog(
   if (given !== undefined && !/^\d{1,9}$/.test(given)) {
     throw new UserError(`'${given}' is not a count`, "give --max-count a whole number");
   }
-  const limit = given === undefined ? undefined : Number(given);
+  const limit = given === undefined
+    ? query.limit
+    : Math.min(Number(given), query.limit ?? Infinity);
   const progress = new Progress("Reading commits");
   let [read, shown] = [0, 0];
   await paged(async (output) => {

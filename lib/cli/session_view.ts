@@ -5,6 +5,7 @@ import { plural } from "../base/text.ts";
 import { short } from "../git/commits.ts";
 import { repositoryAt } from "../git/repository.ts";
 import { type LogEntry, readLog } from "../history/log.ts";
+import { Rewrites } from "../history/rewrites.ts";
 import { journalPath } from "../journal/append.ts";
 import { journaledSessions } from "../journal/read.ts";
 import { readRewrites, rewriteLogPath } from "../journal/rewrites.ts";
@@ -102,7 +103,11 @@ export async function sessionStory(session: string): Promise<SessionStory> {
 export function storyLines(story: SessionStory, whole: boolean): string[] {
   const isQuiet = ({ kind, files }: Moment): boolean =>
     kind === "pass" || (kind === "tool" && !files?.length);
-  const shown = story.timeline.filter((moment) => whole || !isQuiet(moment));
+  // A session's own commit is also linked to it by its files, which is no news.
+  const own = new Set(story.timeline.flatMap(({ kind, code }) => kind === "commit" ? code : []));
+  const shown = story.timeline.filter((moment) =>
+    whole || !(isQuiet(moment) || (moment.kind === "link" && own.has(moment.code)))
+  );
   const hidden = story.timeline.length - shown.length;
   const facts = Object.entries({
     session: [story.session],
@@ -141,7 +146,10 @@ export function timeCell(time = ""): Cell {
 function rowOf({ time, kind, title, code, note, files, restore }: Moment): Cell[] {
   const written = files?.length ? `wrote ${files.join(", ")}` : undefined;
   const id = code && /^[\da-f]{40,64}$/.test(code) ? short(code) : code;
-  const details = [id, note, written, ...Object.values(restore ?? {})].filter(Boolean);
+  const commands = Object.entries(restore ?? {}).map(([what, how]) =>
+    `${what.toLowerCase()}: ${how}`
+  );
+  const details = [id, note, written, ...commands].filter(Boolean);
   const text = details.length > 0 ? `${title}: ${details.join("; ")}` : `${title}`;
   return [timeCell(time), { text: kind, style: STYLES[kind] }, text];
 }
@@ -162,8 +170,9 @@ function interleave(moments: Moment[], rewrites: Moment[]): Moment[] {
 async function commitsOf(session: string): Promise<LogEntry[]> {
   const found: LogEntry[] = [];
   const progress = new Progress("Reading commits");
+  const rewrites = stat(rewriteLogPath(session)) && new Rewrites();
   let read = 0;
-  for await (const batch of readLog({ everywhere: true })) {
+  for await (const batch of readLog({ everywhere: true, rewrites })) {
     for (const entry of batch) {
       const sessions = entry.sessions.filter((mark) => mark.session === session);
       if (sessions.length > 0) found.push({ ...entry, sessions });

@@ -4,6 +4,7 @@ import { gitConfig } from "../git/config.ts";
 import type { Repository } from "../git/repository.ts";
 import { git, GitError } from "../git/run.ts";
 import { type LogEntry, logOf } from "./log.ts";
+import { Rewrites } from "./rewrites.ts";
 
 /** One line of a file. `commit` is null for a line that no commit can be given. */
 export interface BlamedLine {
@@ -32,12 +33,12 @@ export async function blame(
 ): Promise<Blame> {
   const start = revision === undefined ? [] : [await needCommit(revision)];
   const args = [...BLAME, ...ranges.flatMap((range) => ["-L", range]), ...start];
-  // The commits' marks need the config, which can be read while git works.
-  gitConfig().catch(() => {});
-  const output = await git([...args, "--", file]).lines().catch((error) => {
+  const blaming = git([...args, "--", file]).lines().catch((error) => {
     if (!(error instanceof GitError)) throw error;
     throw new UserError(error.message, "give a file that git tracks, and lines as in -L 10,20");
   });
+  // The commits' marks need the config and the rewrite logs, which can be read while git works.
+  const [output, rewrites] = await Promise.all([blaming, gitConfig().then(() => new Rewrites())]);
   // Git gives all that is older than a shallow clone to its first commit, which did not write it.
   const cutOff = new Set(shallowCommits(repository));
   const lines: BlamedLine[] = [];
@@ -50,6 +51,7 @@ export async function blame(
     lines.push({ line: Number(number), text: text.slice(1), commit: state ? null : commit, state });
     header = undefined;
   }
-  const entries = await logOf({ commits: [...new Set(lines.flatMap((l) => l.commit ?? []))] });
+  const commits = [...new Set(lines.flatMap(({ commit }) => commit ?? []))];
+  const entries = await logOf({ commits, rewrites });
   return { lines, commits: Object.fromEntries(entries.map((entry) => [entry.commit, entry])) };
 }

@@ -20,8 +20,9 @@ export interface CommitStory extends Partial<LogEntry> {
 
 /** The story of a commit that the repository holds. */
 export async function storyOf(commit: string): Promise<CommitStory> {
-  const [entry] = await logOf({ commits: [commit] });
-  return { ...entry!, exists: true, ...await chainOf(commit, new Rewrites()) };
+  const rewrites = new Rewrites();
+  const [entry] = await logOf({ commits: [commit], rewrites });
+  return { ...entry!, exists: true, ...await chainOf(commit, rewrites) };
 }
 
 /**
@@ -36,7 +37,7 @@ export async function storyOfLost(prefix: string): Promise<CommitStory | undefin
   if (other) throw new UserError(`'${prefix}' is the start of several commits`, "give more of it");
   if (!commit) return undefined;
   const notes = (await readLinkNotes([commit])).get(commit) ?? "";
-  const kept = (await markReader())({ commit, notes, message: "", authorEmail: "" });
+  const kept = (await markReader(rewrites))({ commit, notes, message: "", authorEmail: "" });
   const sessions = settle([...journaled.get(commit) ?? [], ...kept]);
   const chain = await chainOf(commit, rewrites);
   const isKnown = sessions.length + chain.rewrites.length > 0;
@@ -54,7 +55,7 @@ async function chainOf(
   // A fixup is logged by its amend and again by its rebase.
   const steps = [...rewrites.before(commit), ...after];
   const once = new Map(steps.map((step) => [`${step.old} ${step.new}`, step]));
-  return { rewrites: [...once.values()], became: await logOf({ commits: held }) };
+  return { rewrites: [...once.values()], became: await logOf({ commits: held, rewrites }) };
 }
 
 /** What the journals say of the commits that start with `prefix`. It reads them all. */

@@ -4,6 +4,7 @@ import { git, GitError } from "../git/run.ts";
 import { LINK_REFS } from "../links/store.ts";
 import { BEACON_REFS } from "./foreign.ts";
 import { type Evidence, type Mark, markReader } from "./marks.ts";
+import type { Rewrites } from "./rewrites.ts";
 
 /** A commit, and who had a part in it. */
 export interface LogEntry {
@@ -29,6 +30,8 @@ export interface LogQuery {
   everywhere?: boolean;
   limit?: number;
   countLines?: boolean;
+  /** Where replays are looked up, if they are wanted. */
+  rewrites?: Rewrites;
 }
 
 /** With these, no setting of the user's changes what `git log` prints. */
@@ -44,11 +47,14 @@ const FIELDS = 7;
 /** The commits of a query with their marks, newest first, in batches as git finds them. */
 export async function* readLog(query: LogQuery): AsyncGenerator<LogEntry[]> {
   if (query.commits?.length === 0) return;
-  const marksOf = await markReader();
+  // The marks need the config, which is read while git starts.
+  const reading = markReader(query.rewrites);
+  reading.catch(() => {});
   const decoder = new TextDecoder();
   // The first field is the last of the commit before, or empty.
   let fields = [""];
-  const take = (count: number): LogEntry[] => {
+  const take = async (count: number): Promise<LogEntry[]> => {
+    const marksOf = await reading;
     const entries: LogEntry[] = [];
     for (let i = 0; i < count; i++) entries.push(entryAt(fields, 1 + i * FIELDS, marksOf, query));
     fields = fields.slice(count * FIELDS);

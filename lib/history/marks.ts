@@ -3,7 +3,7 @@ import { taggedSessions } from "../links/marks.ts";
 import { setting } from "../session/settings.ts";
 import { TAG_KEY } from "../trailer/tag.ts";
 import { AGENT_KEYS, agentMarks, beaconMarks } from "./foreign.ts";
-import { Rewrites } from "./rewrites.ts";
+import type { Rewrites } from "./rewrites.ts";
 import { sessionFacts } from "./sessions.ts";
 
 /**
@@ -38,15 +38,17 @@ export interface Evidence {
 /** The lines of a message that can hold a mark. */
 const TELLING = new RegExp(`\\n(?: {4})?(?:${TAG_KEY}|${AGENT_KEYS})[^\\n]*`, "gi");
 
-/** Gives a function for a commit's marks, strongest first. Commits may share the list it returns. */
-export async function markReader(): Promise<(evidence: Evidence) => Mark[]> {
-  const rewrites = new Rewrites();
+/**
+ * Gives a function for a commit's marks, strongest first; without `rewrites`, none is a replay.
+ * Commits may share the list it returns.
+ */
+export async function markReader(rewrites?: Rewrites): Promise<(evidence: Evidence) => Mark[]> {
   const template = await setting("sessionUrl");
   // Most commits have the same few lines as many others, and this is the whole cost of a long log.
   const known = new Map<string, Mark[]>();
   return (evidence) => {
     const { commit, message, authorEmail, notes } = evidence;
-    const replayers = rewrites.before(commit).map(({ session }) => session);
+    const replayers = rewrites?.before(commit).map(({ session }) => session) ?? [];
     const lines = message.match(TELLING)?.join("") ?? "";
     // Whether an indented tag counts depends on the rest of the message.
     if (lines.includes("\n ")) return marksOf(evidence, replayers, template);

@@ -48,8 +48,8 @@ export async function linksFor({ commits }: Origins): Promise<NewLink[]> {
   const marks = new Map(entries.map(({ commit, sessions }) => [commit, sessions]));
   return commits.flatMap(({ commit, sources }) => {
     const agents = new Map<string, string | undefined>();
-    for (const { relation, session, agent } of sources.flatMap((id) => marks.get(id)!)) {
-      if (relation === "replayed" || !session || !isSessionId(session)) continue;
+    for (const { session, agent } of sources.flatMap((id) => marks.get(id)!)) {
+      if (!session || !isSessionId(session)) continue;
       agents.set(session, agents.get(session) ?? agent);
     }
     return Array.from(agents, ([session, agent = UNKNOWN_AGENT]) => ({ commit, session, agent }));

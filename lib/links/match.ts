@@ -1,4 +1,5 @@
 import { stat } from "../base/files.ts";
+import { addTo } from "../base/groups.ts";
 import { inside, resolve } from "../base/paths.ts";
 import type { Repository } from "../git/repository.ts";
 import { journalPath } from "../journal/append.ts";
@@ -39,8 +40,7 @@ export function coverage({ files }: Changes): Map<string, string[]> {
   const covered = new Map<string, string[]>();
   for (const [file, cameOrWent] of files) {
     for (let end = file.length; end > 0; end = cameOrWent ? file.lastIndexOf("/", end - 1) : 0) {
-      const path = file.slice(0, end);
-      if (!covered.get(path)?.push(file)) covered.set(path, [file]);
+      addTo(covered, file.slice(0, end), file);
     }
   }
   return covered;

@@ -1,5 +1,6 @@
 import { enterPhase } from "../base/budget.ts";
 import { stat } from "../base/files.ts";
+import { addTo } from "../base/groups.ts";
 import { fromByteString, toByteString } from "../base/text.ts";
 import { gitConfig } from "../git/config.ts";
 import { readNotes, updateNotes } from "../git/notes.ts";
@@ -120,9 +121,7 @@ export async function addMissingLinks(
 
 function byCommit(links: NewLink[]): Map<string, NewLink[]> {
   const groups = new Map<string, NewLink[]>();
-  for (const link of links) {
-    if (!groups.get(link.commit)?.push(link)) groups.set(link.commit, [link]);
-  }
+  for (const link of links) addTo(groups, link.commit, link);
   return groups;
 }
 

@@ -1,5 +1,6 @@
 import { shallowCommits } from "../git/commits.ts";
 import { UserError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
 import { gitConfig } from "../git/config.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Span } from "./changes.ts";
@@ -9,7 +10,7 @@ import { parseCommit, valuesOf } from "./raw_commit.ts";
 
 /** Options that have git stream a large file, and map only a little of a pack at a time. */
 export const LITTLE_MEMORY: string[] = [
-  "core.bigFileThreshold=4m",
+  `core.bigFileThreshold=${LIMITS.patchFileBytes}`,
   "core.packedGitWindowSize=4m",
   "core.packedGitLimit=32m",
   "core.deltaBaseCacheLimit=16m",

@@ -87,11 +87,11 @@ export async function captureFaults({ path, metadata }: Capture): Promise<string
  *
  * @throws {UserError} when there is none, or several
  */
-export function findCapture(given: string): Promise<Capture> {
+export function findCapture(given: string, artifacts: string): Promise<Capture> {
   if (given.includes("/") && stat(given)?.isDirectory) return readCapture(Deno.realPathSync(given));
-  const all = captureNames();
+  const all = captureNames(artifacts);
   const names = all.includes(given) ? [given] : all.filter((name) => name.includes(given));
-  if (names.length === 1) return readCapture(`${capturesFolder()}/${names[0]}`);
+  if (names.length === 1) return readCapture(`${capturesFolder(artifacts)}/${names[0]}`);
   throw new UserError(
     names.length > 0 ? `'${given}' matches ${names.length} captures` : `no capture '${given}'`,
     "run 'byline captures' to list them",

@@ -1,8 +1,8 @@
 // Agent Trace (https://agent-trace.dev): which lines of a revision came from an agent.
 import { UserError } from "../base/errors.ts";
-import { readText } from "../base/files.ts";
-import { records, sha256 } from "../base/text.ts";
+import { sha256 } from "../base/text.ts";
 import { VERSION } from "../base/version.ts";
+import { shallowCommits } from "../git/commits.ts";
 import { currentRepository } from "../git/repository.ts";
 import { type LogEntry, readLog } from "../history/log.ts";
 import type { Mark } from "../history/marks.ts";
@@ -19,14 +19,11 @@ const MODEL_ID_LENGTH = 250;
  */
 export async function* agentTraces(range: string | undefined): AsyncGenerator<object> {
   const repository = currentRepository();
-  const cutOff = records(readText(`${repository.commonDir}/shallow`) ?? "");
+  const cutOff = shallowCommits(repository);
   const entries = new Map<string, LogEntry>();
+  // Replays are not read: a rebase writes none of a commit's lines.
   for await (const batch of readLog({ range })) {
-    for (const entry of batch) {
-      // Replaying a commit, as a rebase does, writes none of its lines.
-      const sessions = entry.sessions.filter(({ relation }) => relation !== "replayed");
-      if (sessions.length > 0) entries.set(entry.commit, { ...entry, sessions });
-    }
+    for (const entry of batch) if (entry.sessions[0]) entries.set(entry.commit, entry);
   }
   // Git would show such a commit as adding every line of every file.
   const orphan = cutOff.find((commit) => entries.has(commit));

@@ -88,17 +88,18 @@ function push(record: Of<"push">, artifacts: string): Entry {
   const command = `byline restore ${shellQuote(`${artifacts}/pushes/${capture}`)}`;
   const tagged = list(record.commits) ?? [];
   const ids = tagged.slice(0, 5).map((commit) => `${commit}`.slice(0, 12));
+  const destroys = kind === "force" || kind === "delete";
+  const old = `${record["vcs.ref.base.revision"] ?? ""}`.slice(0, 12);
   return {
     kind: "push",
-    title: `${PUSH_VERBS[kind]} ${record.ref}`,
+    title: `${PUSH_VERBS[kind]} ${record.ref}${destroys && old ? `, which was at ${old}` : ""}`,
     code: ids.join(" ") + (tagged.length > ids.length ? " …" : "") || undefined,
     note: tagged.length > 0
       ? `${plural(tagged.length, "commit")} to ${record.remote}`
       : record.remote,
     restore: capture === undefined ? undefined : {
       ...(kind !== "delete" && { "What was pushed": command }),
-      ...((kind === "force" || kind === "delete") &&
-        { "What it displaced": `${command} --displaced` }),
+      ...(destroys && { "What it displaced": `${command} --displaced` }),
     },
   };
 }
@@ -109,7 +110,10 @@ function decision({ decision, observed, rule, tool, command, reason }: Of<"decis
     : decision === "ask"
     ? ["ask", "Asked", "Would ask"] as const
     : ["pass", "Allowed", "Allowed"] as const;
-  const title = `${observed ? unenforced : done}${rule ? ` by ${rule}` : ""}`;
+  // The reason repeats the pattern that follows a rule's name.
+  const title = `${observed ? unenforced : done}${
+    rule ? ` by ${`${rule}`.replace(/: .*/s, "")}` : ""
+  }`;
   return { kind, title, code: command ?? tool, note: reason };
 }
 

@@ -19,7 +19,9 @@ export interface Source {
 export function journalsIn(folders: string[]): Source[] {
   const found = new Map<string, Source>();
   for (const folder of folders) {
-    if (!stat(folder)?.isDirectory) throw new UserError(`'${folder}' is not a folder`, HINT);
+    if (!stat(folder)?.isDirectory) {
+      throw new UserError(`nothing is recorded in '${folder}': it is not a folder`, HINT);
+    }
     const artifacts = Deno.realPathSync(folder);
     for (const id of journaledSessions(artifacts)) {
       const source = { id, artifacts };

@@ -1,6 +1,6 @@
 // Every git hook, agent event, command and MCP tool, called as users call it, on a small machine and
 // on machines that are each large in one way. The figure is the longest time over the small one's.
-import { recorded } from "../support/agent_events.ts";
+import { HOOKS_OFF, recorded } from "../support/agent_events.ts";
 import { connect } from "../support/mcp_client.ts";
 import { manyCommits } from "../support/push.ts";
 import { type Repo, Sandbox, SESSION } from "../support/sandbox.ts";
@@ -18,15 +18,30 @@ const shell = (work: string, script: string, before?: string): Step => [work, (r
 const command = (name: string, rest = "", before?: string): Step =>
   shell(`\`${name}\``, `byline ${name} ${rest}`, before);
 
+/** Sends a recorded payload, with some fields changed, as an event that has not been seen before. */
+function send(repo: Repo, recording: string, changes?: object) {
+  const [, agent, name] = /^(\w+)\/(\w+)/.exec(recording)!;
+  const payload = { ...recorded(recording, `${repo.path}`), ...changes };
+  const fresh = { tool_use_id: crypto.randomUUID(), timestamp: new Date() };
+  const input = JSON.stringify({ ...payload, ...fresh });
+  return repo.sh(`exec byline agent ${agent} ${name}`, { input });
+}
+
 const event = (work: string, recording: string, changes?: (repo: Repo) => object): Step => [
   `Agent event: ${work}`,
-  (repo) => {
-    const [, agent, name] = /^(\w+)\/(\w+)/.exec(recording)!;
-    const payload = { ...recorded(recording, `${repo.path}`), ...changes?.(repo) };
-    const input = () =>
-      JSON.stringify({ ...payload, tool_use_id: crypto.randomUUID(), timestamp: new Date() });
-    return { run: () => repo.sh(`exec byline agent ${agent} ${name}`, { input: input() }) };
-  },
+  (repo) => ({ run: () => send(repo, recording, changes?.(repo)) }),
+];
+
+/** The event after a command that ran where an agent has turned git's hooks off. */
+const afterUnhooked = (work: string, command: string): Step => [
+  `Agent event: after ${work}, hooks off`,
+  (repo) => ({
+    async before() {
+      await send(repo, "gemini/BeforeTool", running(command)());
+      await repo.sh(command, { env: HOOKS_OFF });
+    },
+    run: () => send(repo, "gemini/AfterTool", running(command)()),
+  }),
 ];
 
 const running = (command: string) => () => ({ tool_input: { command } });
@@ -74,9 +89,8 @@ const EVENTS: Step[] = [
     tool_input: { file_path: `${repo.path}/src/app.js`, new_string: repo.read("../message") },
   })),
   event("before a commit", "claude/PreToolUse", running(COMMIT)),
-  event("after a commit", "claude/PostToolUse", running(COMMIT)),
+  afterUnhooked("a commit", `${EDIT}; ${COMMIT}`),
   event("before a push, hooks off", "gemini/BeforeTool", running("git push origin pushed")),
-  event("after a push, hooks off", "gemini/AfterTool", running("git push origin pushed")),
   event("stop", "claude/Stop"),
   event("session end", "claude/SessionEnd"),
   shell("`git commit` that is linked", COMMIT, EDIT),
@@ -86,7 +100,12 @@ const COMMANDS: Step[] = [
   command("log", "-n 20"),
   shell("`log`, all of it", "byline log"),
   shell("`show` a commit", "byline show HEAD"),
-  shell("`show` a lost commit", `byline show ${"e".repeat(12)} 2>&1 | grep 'no commit'`),
+  shell(
+    "`show` a lost commit",
+    "byline show eeeeeeeeee",
+    `printf '2026-12-01T00:00:00.000Z\tamend\t%s\t%s\t/a\tv1\n' \
+    ${"e".repeat(40)} $(git rev-parse HEAD) >"$BYLINE_ARTIFACTS/_provenance/earlier.log"`,
+  ),
   shell("`show` a session", `byline show ${SESSION}`),
   command("session export", SESSION),
   command("blame", "README.md"),

@@ -1,5 +1,6 @@
 // Machines that are each large in one way. All have byline installed, a session, a policy, and a
 // clone on the branch `work`, whose tagged commits its `origin` lacks.
+import { createHash } from "node:crypto";
 import { chained, writeExampleFleet, writeJournal } from "../support/example_fleet.ts";
 import { manyCommits } from "../support/push.ts";
 import { EXECUTABLE, type Repo, type Sandbox, SESSION } from "../support/sandbox.ts";
@@ -39,9 +40,10 @@ export const WORLDS = {
   /** 20,000 sessions that each rewrote five commits, and one of 20,000 events that is still running. */
   "a year": (_: Repo, box: Sandbox) => {
     writeExampleFleet(`${box.artifacts}`, 20_000, 10);
-    const id = (n: number) => `${n}`.padStart(40, "a");
+    const id = (n: number) => createHash("sha1").update(`${n}`).digest("hex");
     let n = 0;
-    for (const { name } of box.artifacts.join("sessions").readDirSync()) {
+    for (const { name, path } of box.artifacts.join("sessions").readDirSync()) {
+      Deno.utimeSync(`${path}`, 1.7e9, 1.7e9);
       const line = () => `2026-12-01T00:00:00.000Z\trebase\t${id(n++)}\t${id(n++)}\t/srv/a\tv1\n`;
       box.write(`artifacts/_provenance/${name.replace(/jsonl$/, "log")}`, times(5, line));
     }

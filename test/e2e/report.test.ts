@@ -158,7 +158,7 @@ test("the restore commands run as shown", async ({ box, repo, remote, open }) =>
 base("a folder without journals is refused before anything is written", async ({ box }) => {
   box.write("report.html", "the last report");
   for (
-    const [folder, problem] of [["nowhere", "'nowhere' is not a folder"], [
+    const [folder, problem] of [["nowhere", "nothing is recorded in 'nowhere'"], [
       "tmp",
       "no journal in 'tmp'",
     ]]

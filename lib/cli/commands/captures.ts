@@ -3,6 +3,7 @@ import { printJson, say } from "../../base/print.ts";
 import { type CaptureMetadata, capturesFolder, FILES } from "../../push/format.ts";
 import { shortName } from "../../push/refs.ts";
 import { type Capture, captureNames, readCapture } from "../../push/stored.ts";
+import { ARTIFACTS_OPTION, chosenArtifacts } from "../artifacts_option.ts";
 import { type Command, JSON_OPTION } from "../command.ts";
 import { printTable } from "../terminal.ts";
 
@@ -11,16 +12,16 @@ type Listed = Omit<Capture, "metadata"> & Omit<CaptureMetadata, "files">;
 export const commands: Command[] = [{
   name: "captures",
   summary: "List the saved copies of attempted pushes, newest first",
-  options: { "--session <id>": "Only this session's", ...JSON_OPTION },
+  options: { "--session <id>": "Only this session's", ...ARTIFACTS_OPTION, ...JSON_OPTION },
   examples: ["byline captures", "byline captures --json"],
   async run(_, flags): Promise<number> {
-    const session = flags.get("session");
+    const [session, artifacts] = [flags.get("session"), chosenArtifacts(flags)];
     const listed: Listed[] = [];
     let code = 0;
-    for (const name of captureNames().reverse()) {
+    for (const name of captureNames(artifacts).reverse()) {
       try {
         const { metadata: { files: _, ...fields }, ...capture } = await readCapture(
-          `${capturesFolder()}/${name}`,
+          `${capturesFolder(artifacts)}/${name}`,
         );
         if (session === undefined || fields.session === session) {
           listed.push({ ...capture, ...fields });
@@ -31,7 +32,7 @@ export const commands: Command[] = [{
       }
     }
     if (flags.has("json")) printJson(listed);
-    else if (listed.length === 0) say(`no captures in ${capturesFolder()}`);
+    else if (listed.length === 0) say(`no captures in ${capturesFolder(artifacts)}`);
     else {
       printTable(
         listed.map((

@@ -1,6 +1,7 @@
 import { adapterNamed } from "../../adapters/all.ts";
 import { currentRepository } from "../../git/repository.ts";
 import type { LogEntry } from "../../history/log.ts";
+import { Rewrites } from "../../history/rewrites.ts";
 import { type Command, JSON_OPTION } from "../command.ts";
 import { COUNT_OPTION, printLog } from "../log_view.ts";
 
@@ -25,6 +26,7 @@ export const commands: Command[] = [{
       entry.sessions.some((mark) => allows(sessions, mark.session) && allows(agents, mark.agent))
         ? entry
         : undefined;
-    await printLog({ range, paths }, flags, sessions.length + agents.length ? select : undefined);
+    const query = { range, paths, rewrites: new Rewrites() };
+    await printLog(query, flags, sessions.length + agents.length ? select : undefined);
   },
 }];

@@ -34,7 +34,7 @@ export const commands: Command[] = [{
       });
       return sessions?.length ? { ...entry, sessions } : undefined;
     };
-    const count = await printLog({ range }, flags, select);
+    const count = await printLog({ range, limit: links.size }, flags, select);
     if (count === 0 && IS_TERMINAL && !flags.has("json")) print("no linked commits");
   },
 }, {
@@ -94,14 +94,14 @@ async function withEach(
   for (const address of addresses) {
     const name = names.includes(address) ? address : undefined;
     const remote = redact(address);
-    try {
-      const result = await withBudget(budget, "connect", () => work({ name, address }));
+    await withBudget(budget, "connect", () => work({ name, address })).then((result) => {
       results.push({ remote, ok: true, result });
       if (!flags.has("json")) print(printable(`${remote}: ${result}`));
-    } catch (error) {
+    }, (error) => {
       results.push({ remote, ok: false, result: redact(messageOf(error)) });
-      say(`${remote}: ${messageOf(error)}`, error instanceof UserError ? error.hint : undefined);
-    }
+      const hint = error instanceof UserError ? error.hint : undefined;
+      say(`${remote}: ${messageOf(error)}`, hint ?? "check the remote with 'git remote -v'");
+    });
   }
   if (flags.has("json")) printJson(results);
   return results.every(({ ok }) => ok) ? 0 : 2;

@@ -10,10 +10,10 @@ export const commands: Command[] = [{
   name: "report",
   operands: "[artifacts...]",
   summary: "Write one offline page about the sessions in some artifacts folders",
-  options: { "-o, --output <file>": "The page to write (required)", ...JSON_OPTION },
+  options: { "-o, --output <file>": "The page to write (default: report.html)", ...JSON_OPTION },
   examples: ["byline report -o report.html", "byline report uploads/* -o report.html"],
   run(folders, flags) {
-    const output = flags.need("output");
+    const output = flags.get("output") ?? "report.html";
     const sources = journalsIn(folders.length > 0 ? folders : [artifactsFolder()]);
     const progress = new Progress("Reading sessions");
     const totals = writeReport(sources, output, (done) => progress.update(done, sources.length));

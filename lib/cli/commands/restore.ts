@@ -4,6 +4,7 @@ import { currentRepository } from "../../git/repository.ts";
 import { shortName } from "../../push/refs.ts";
 import { restoreCapture } from "../../push/restore.ts";
 import { findCapture } from "../../push/stored.ts";
+import { ARTIFACTS_OPTION, chosenArtifacts } from "../artifacts_option.ts";
 import { type Command, JSON_OPTION } from "../command.ts";
 
 export const commands: Command[] = [{
@@ -13,6 +14,7 @@ export const commands: Command[] = [{
   options: {
     "--branch <name>": "Create this branch (default: the pushed name, if it is free)",
     "--displaced": "Restore what a forced push or a deletion destroyed",
+    ...ARTIFACTS_OPTION,
     ...JSON_OPTION,
   },
   examples: [
@@ -21,7 +23,7 @@ export const commands: Command[] = [{
   ],
   async run([name], flags): Promise<void> {
     currentRepository();
-    const capture = await findCapture(name!);
+    const capture = await findCapture(name!, chosenArtifacts(flags));
     const options = { branch: flags.get("branch"), displaced: flags.has("displaced") };
     const { ref, id, commits } = await restoreCapture(capture, options);
     if (flags.has("json")) return printJson({ capture: capture.name, ref, id, commits });

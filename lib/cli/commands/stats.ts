@@ -3,6 +3,7 @@ import { shallowCommits } from "../../git/commits.ts";
 import { currentRepository } from "../../git/repository.ts";
 import { readLog } from "../../history/log.ts";
 import { RELATIONS } from "../../history/marks.ts";
+import { Rewrites } from "../../history/rewrites.ts";
 import { type Amount, GROUPS, type Stats, Tally } from "../../history/stats.ts";
 import { type Command, JSON_OPTION } from "../command.ts";
 import { relationCell } from "../marks_view.ts";
@@ -18,9 +19,10 @@ export const commands: Command[] = [{
   async run([range, ...paths], flags) {
     const cutOff = new Set(shallowCommits(currentRepository()));
     const [tally, progress] = [new Tally(), new Progress("Counting commits")];
+    const query = { range, paths, countLines: true, rewrites: new Rewrites() };
     let isCut = false;
     try {
-      for await (const batch of readLog({ range, paths, countLines: true })) {
+      for await (const batch of readLog(query)) {
         for (const entry of batch) {
           // Git shows the first commit of a shallow clone as adding every file.
           if (cutOff.has(entry.commit)) [isCut, entry.added] = [true, 0];
