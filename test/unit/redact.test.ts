@@ -10,6 +10,14 @@ test.for([
   "tool --access-token SECRET",
   `curl -H "Authorization: Basic SECRET" -u me:SECRET 'https://example.com/?sig=SECRET&a=1'`,
   `curl -d '{"client_secret": "SECRET"}'`,
+  "DB_PASS=SECRET secret_key_base=SECRET rails s",
+  "gpg --passphrase SECRET -d a.gpg",
+  "aws configure set aws_secret_access_key SECRET",
+  "npm config set //registry.example.com/:_authToken SECRET",
+  "gh secret set DEPLOY --body 'SECRET'",
+  "echo 'SECRET' | docker login -u me --password-stdin",
+  "curl -H 'Cookie: id=SECRET' -H 'X-Api-Key: SECRET' --oauth2 'Bearer SECRET12'",
+  `echo AKIA${"SECRET".padEnd(16, "0")} sk-${"SECRET".repeat(4)} eyJSECRET12.eyJSECRET`,
   "mysql -uroot -pSECRET",
   `echo ghp_${"SECRET".repeat(6)}`,
   "-----BEGIN RSA PRIVATE KEY-----\nSECRET\n-----END RSA PRIVATE KEY-----",
@@ -19,6 +27,7 @@ test.for([
 
 test.for([
   "git push -u origin main",
+  "BYPASS=1 make && git config user.name Someone && echo done | tee log",
   "git@example.com:team/repo.git",
   "https://example.com/@scope/package",
   "mkdir -p src/token && grep -r password src",
