@@ -1,6 +1,8 @@
 name: byline
 
-on: pull_request
+# This event runs the workflow as it was merged, so a pull request cannot edit its own check.
+# The pull request's commits are only read: add no step that checks them out or runs them.
+on: pull_request_target
 
 permissions:
   contents: read
@@ -26,5 +28,5 @@ jobs:
           BASE: ${{ github.base_ref }}
           HEAD: ${{ github.event.pull_request.head.sha }}
         run: |
-          git fetch --quiet origin '+refs/notes/*:refs/notes/*'
+          git fetch --quiet origin "$HEAD" '+refs/notes/*:refs/notes/*'
           "$RUNNER_TEMP/byline" verify "refs/remotes/origin/$BASE..$HEAD" --format github
