@@ -7,14 +7,11 @@ import { shallowError } from "./commits.ts";
 import { optionsFor } from "./git.ts";
 
 /**
- * The commits at both ends of `<base>..<head>`, and the base as it was written.
+ * The two ends of `<base>..<head>`, as they were written.
  *
- * @throws {UserError} unless each end names exactly one commit
+ * @throws {UserError} for anything else
  */
-export async function resolveRange(
-  repository: Repository,
-  range: string,
-): Promise<{ label: string; base: string; head: string }> {
+export function endsOf(range: string): [base: string, head: string] {
   const [, label, second] = /^(.+?)\.\.(?!\.)(?<!\.\.\.)(.*)$/.exec(range) ?? [];
   if (!label) {
     throw new UserError(
@@ -22,7 +19,19 @@ export async function resolveRange(
       "write <base>..<head>, as in origin/main..HEAD",
     );
   }
-  const ends = [label, second || "HEAD"];
+  return [label, second || "HEAD"];
+}
+
+/**
+ * The commits at both ends of `<base>..<head>`.
+ *
+ * @throws {UserError} unless each end names exactly one commit
+ */
+export async function resolveRange(
+  repository: Repository,
+  range: string,
+): Promise<{ base: string; head: string }> {
+  const ends = endsOf(range);
   // Git prefers a tag to a branch of the same name, and anyone who can push can make a tag.
   const names = ends.flatMap((end) => {
     const ref = end.replace(/[~^@].*/s, "");
@@ -50,5 +59,5 @@ export async function resolveRange(
       shallow ? shallowError("").hint : "check its spelling, or fetch it first",
     );
   });
-  return { label, base, head };
+  return { base, head };
 }

@@ -34,6 +34,14 @@ export function judgeChange(policy: LoadedPolicy, change: Change): Finding[] {
   return [...refused, ...needs];
 }
 
+/** Compiles the policy's patterns, which can be done while git works. */
+export function prepareScope(policy: LoadedPolicy): void {
+  for (const layer of policy.layers) {
+    const keys = ["agent.files_deny", "scope.deny", "scope.allow", "scope.approval"] as const;
+    for (const key of keys) pathRule(layer[key], "");
+  }
+}
+
 /** What the policy says to the paths that each commit changed. */
 export async function judgeCommits(
   repository: Repository,

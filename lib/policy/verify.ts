@@ -15,9 +15,9 @@ import {
   writtenLayers,
 } from "./finding.ts";
 import { mergeBase, optionsFor } from "./git.ts";
-import { judgeCommits } from "./scope.ts";
+import { judgeCommits, prepareScope } from "./scope.ts";
 import { readOrganisation } from "./organisation.ts";
-import { resolveRange } from "./range.ts";
+import { endsOf, resolveRange } from "./range.ts";
 import { readCommitted } from "./read.ts";
 import { isTrusted } from "./trust.ts";
 import { type LoadedPolicy, POLICY_FILES } from "./types.ts";
@@ -47,13 +47,17 @@ export async function verifyRange(
   range: string,
   requireSession: boolean,
 ): Promise<VerifyResult> {
-  const { label, base, head } = await resolveRange(repository, range);
-  const [commits, policy] = await Promise.all([
-    listCommits(repository, `'${range}'`, [head, `^${base}`]),
-    policyAt(repository, base, label),
-    // The YAML parser loads while git works.
+  const [label, tip] = endsOf(range);
+  // The slowest step starts first. If an end is wrong, `resolveRange` says so better than git.
+  const listed = listCommits(repository, `'${range}'`, ["--end-of-options", tip, `^${label}`]);
+  listed.catch(() => {});
+  const [{ base, head }] = await Promise.all([
+    resolveRange(repository, range),
     import("./parse.ts"),
   ]);
+  const policy = await policyAt(repository, base, label);
+  prepareScope(policy);
+  const commits = await listed;
   const cannot = (why: string, hint: string): UserError => {
     return new UserError(`cannot check '${range}': ${why}`, hint);
   };
