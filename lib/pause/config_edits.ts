@@ -1,6 +1,5 @@
 // Changes to git's config files that do not go through `git config`, whose keys can be read exactly.
-import { readText } from "../base/files.ts";
-import { parseConfig } from "../git/config_files.ts";
+import { configFiles, readConfigFile } from "../git/config_files.ts";
 import type { Target } from "../shell/writes.ts";
 import { type Finding, quoted } from "./finding.ts";
 import type { Paths } from "./paths.ts";
@@ -43,17 +42,6 @@ function wiresByline(file: string): boolean {
   return readConfigFile(file).some(([key]) => key === "byline.prefix");
 }
 
-function readConfigFile(file: string): [string, string][] {
-  try {
-    return parseConfig(readText(file) ?? "");
-  } catch {
-    return [];
-  }
-}
-
 function globalConfigFiles(): string[] {
-  const home = Deno.env.get("HOME");
-  const xdg = Deno.env.get("XDG_CONFIG_HOME") || `${home}/.config`;
-  const named = Deno.env.get("GIT_CONFIG_GLOBAL");
-  return named === undefined ? [`${xdg}/git/config`, `${home}/.gitconfig`] : [named];
+  return configFiles(undefined).flatMap(([scope, path]) => scope === "global" ? path : []);
 }

@@ -26,7 +26,7 @@ export interface Verdict {
 }
 
 /** What is judged of an event. */
-export type ToolCall = Pick<AgentEvent, "cwd" | "actions"> & { agent?: string; input?: unknown };
+export type ToolCall = Pick<AgentEvent, "cwd" | "actions" | "input"> & { agent?: string };
 
 /** A repository, or the lack of one, and the policy there. */
 interface Place {

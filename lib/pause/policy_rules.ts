@@ -40,7 +40,7 @@ function judgeHosts(layer: Layer, hosts: string[]): Finding[] {
   const host = hosts.find((host) => !isAllowedHost(host, allowed));
   if (decision === "allow" || host === undefined) return [];
   const [problem, next] = isKnown(host)
-    ? [`${quoted(host)} is not in network_allow`, WITHOUT_IT]
+    ? [`${quoted(host)} is not in network_allow`, decision === "deny" ? WITHOUT_IT : ""]
     : ["the host cannot be read from the command", "write the address out in full"];
   return [{ decision, rule: `agent.egress: ${decision}`, problem, next, layer }];
 }

@@ -50,6 +50,12 @@ export async function combine(
       Object.assign(base, { [key]: RESTRICTIONS.test(key) ? DEFAULTS[key] : value });
     }
   }
+  // A list of hosts would mean nothing if all the others were allowed too.
+  if ([organisation, repository].every(({ written }) => !written?.values["agent.egress"])) {
+    for (const layer of [base, own]) {
+      if (layer["agent.network_allow"].length > 0) layer["agent.egress"] = "ask";
+    }
+  }
   own.signers = [...new Set([...own.signers, ...base.signers])];
   const layers: LoadedPolicy["layers"] = repository.written ? [base, own] : [base];
   return {

@@ -17,6 +17,8 @@ export interface Commit {
 
 const DIFF_TREE = ["diff-tree", "--stdin", "-r", "--root", "--always", "--ignore-submodules=none"];
 const MERGES_AT_ONCE = 8;
+/** Stands for the path in a finding about a commit's message. */
+const MESSAGE = "(message)";
 
 /** The failure to check `what` because history is cut off. */
 export function shallowError(what: string): UserError {
@@ -85,7 +87,7 @@ export async function changesOf(
   return commits.flatMap(({ id, sides }) => sides.length > 1 ? decisions.get(id) ?? [] : sides[0]!);
 }
 
-/** The lines that some commits added; for a merge, those that no parent had. */
+/** Some commits' messages, and the lines that they added; for a merge, those that no parent had. */
 export async function additionsOf(
   repository: Repository,
   commits: Commit[],
@@ -94,7 +96,8 @@ export async function additionsOf(
   if (commits.length === 0) return [];
   const ids = commits.map(({ id }) => id);
   const diffs = await readDiffs(repository, [...DIFF_TREE, ...PATCH, "-c"], ids, allowance);
-  return diffs.flatMap(({ additions }) => additions);
+  const messages = commits.map(({ id, message }) => ({ path: MESSAGE, commit: id, text: message }));
+  return [...diffs.flatMap(({ additions }) => additions), ...messages];
 }
 
 /** The changes for each `<commit> <commit to compare it with>`. */

@@ -47,7 +47,8 @@ export function describePolicy(policy: LoadedPolicy): Description {
       const note = own !== undefined && effect === "replaces" ? "replaced" : undefined;
       rows.push({ key, value: theirs, origin: "organisation", locked, note });
     } else if (own === undefined || effect === "ignored") {
-      rows.push({ key, value: DEFAULTS[key], origin: "default", locked });
+      const asks = key === "agent.egress" && policy.layers.some((layer) => layer[key] === "ask");
+      rows.push({ key, value: asks ? "ask" : DEFAULTS[key], origin: "default", locked });
     }
     if (own !== undefined) {
       const why = key === "checks" && !trusted ? "not in byline.trust" : "locked";

@@ -21,7 +21,11 @@ export const KEYS: { [K in Key]: [shape: Shape, fallback: Policy[K], meaning: st
   "agent.protected_branches": ["patterns", [], "Branches that may not be pushed to directly"],
   "agent.files_deny": ["patterns", [], "Files that may not be read, written or committed"],
   "agent.network_allow": ["hosts", [], "Hosts that the agent may reach"],
-  "agent.egress": [["allow", "ask", "deny"], "allow", "The answer for every other host"],
+  "agent.egress": [
+    ["allow", "ask", "deny"],
+    "allow",
+    "The answer for other hosts; ask, if any is listed",
+  ],
   "agent.remote": ["boolean", false, "Send questions to a person outside the sandbox"],
   "agent.timeout": ["seconds", 120, "Seconds to wait for that person before denying"],
   "scope.allow": ["patterns", [], "The only paths that may change; empty means any"],

@@ -46,8 +46,8 @@ export async function policySigner(text: string, signature?: string): Promise<st
 }
 
 /**
- * Reads the organisation's policy. A copy that fails its signature is a problem, and the last
- * version that was properly signed stands in, so that an edit loosens nothing.
+ * Reads the organisation's policy. A copy that has a mistake or fails its signature is a problem,
+ * and the last good version stands in, so that an edit loosens nothing.
  */
 export async function readOrganisation(): Promise<Reading> {
   let source = policyFolder();
@@ -55,28 +55,26 @@ export async function readOrganisation(): Promise<Reading> {
     source = organisationFile();
     const text = readText(source);
     const signature = readText(`${source}.sig`);
-    if (signature === undefined && !stat(signersFile())) {
-      return text === undefined ? {} : await readPolicy(text, source, "organisation");
+    const mustBeSigned = signature !== undefined || stat(signersFile()) !== undefined;
+    const read = async (name: string, text: string, signature?: string): Promise<Reading> =>
+      !mustBeSigned || await policySigner(text, signature)
+        ? await readPolicy(text, name, "organisation")
+        : refused(name);
+    if (text === undefined && (!mustBeSigned || versions().length === 0)) return {};
+    const current = text === undefined ? refused(source) : await read(source, text, signature);
+    for (const { text, signature, number } of current.problem ? versions().reverse() : []) {
+      const saved = await read(`${source} (version ${number})`, text, signature);
+      if (saved.written) return { ...saved, problem: current.problem };
     }
-    if (text !== undefined && await policySigner(text, signature)) {
-      return await readPolicy(text, source, "organisation");
-    }
-    const saved = versions();
-    if (text === undefined && saved.length === 0) return {};
-    const problem = {
-      message: `${source}: refused, as it has no valid signature from '${signersFile()}'`,
-      hint: "have its owner run 'byline policy set <file> --key <key> --message <why>'",
-    };
-    for (const { text, signature, number } of saved.reverse()) {
-      if (!await policySigner(text, signature)) continue;
-      return {
-        ...await readPolicy(text, `${source} (version ${number})`, "organisation"),
-        problem,
-      };
-    }
-    return { source, problem };
+    return current;
   } catch (error) {
     const hint = "make it readable, with ssh-keygen installed if it is signed";
     return { source, problem: { message: `${source}: ${messageOf(error)}`, hint } };
   }
+}
+
+function refused(source: string): Reading {
+  const message = `${source}: refused, as it has no valid signature from '${signersFile()}'`;
+  const hint = "have its owner run 'byline policy set <file> --key <key> --message <why>'";
+  return { source, problem: { message, hint } };
 }

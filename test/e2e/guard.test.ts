@@ -206,6 +206,16 @@ describe("the guard before a push", () => {
     expect((await push(work, "work")).stderr).toMatch(/: 1 finding\n.* src\/app.js:4: looks like/);
   });
 
+  test("finds a secret in a commit's message", async ({ box, work }) => {
+    await box.useSharedInstall();
+    await work.commit(`Log in\n\nWith ${TOKEN}`, { "src/login.js": "a\n" });
+    const { code, stderr } = await work.run(["git", "push", "origin", "work"]);
+    expect([code, stderr]).toEqual([
+      1,
+      expect.stringContaining("(message):3: looks like a secret"),
+    ]);
+  });
+
   test("stops a push to a protected branch, and its deletion", async ({ box }) => {
     const repo = await governed(box, "agent: {protected_branches: [main, 'release/*']}");
     await repo.git("push", "-q", "origin", "HEAD:release/1");

@@ -60,6 +60,33 @@ test("reads, writes and fetches are judged, through symlinks and from outside", 
   expect(await answer("WebFetch", { url: "https://example.com/" })).toBeUndefined();
 });
 
+test("a list of hosts makes the others a question, unless egress says otherwise", async ({ box, repo }) => {
+  await commitPolicy(repo, "agent: { network_allow: example.com }");
+  const answer = async (url) => (await askAbout(repo, "WebFetch", { url })).decision;
+  expect(await answer("https://example.com")).toBeUndefined();
+  expect(await answer("https://example.org")).toBe("ask");
+  expect((await repo.byline("policy", "show", "--effective")).stdout).toMatch(/egress.*"ask"/);
+  box.write("etc/byline/policy.yml", "agent: { egress: allow }");
+  expect(await answer("https://example.org")).toBeUndefined();
+});
+
+test("a mistake in the organisation's policy leaves its last version in force", async ({ box, repo }) => {
+  const file = box.write("company.yml", "agent: { deny: terraform destroy }");
+  await box.byline("policy", "set", file, "--message", "First", "--yes");
+  box.write("etc/byline/policy.yml", "agent: { dney: terraform destroy }");
+  expect(await askToRun(repo, "terraform destroy"))
+    .toEqual({ decision: "deny", reason: expect.stringContaining("unknown key 'agent.dney'") });
+});
+
+test("an edit tool cannot put a hooks path in the global config", async ({ box, repo }) => {
+  const edit = async (file_path, new_string) =>
+    (await askAbout(repo, "Edit", { file_path, old_string: "[user]", new_string })).decision;
+  const global = `${box.path}/home/.gitconfig`;
+  expect(await edit(global, "[core]\n\thooksPath = /dev/null\n[user]")).toBe("deny");
+  expect(await edit(".git/config", "[byline]\n\tretag = off\n[user]")).toBe("deny");
+  expect(await edit(".git/config", "[core]\n\thooksPath = .husky\n[user]")).toBeUndefined();
+});
+
 test("a repository lifts only its own rules, and its observe mode only records", async ({ box, repo }) => {
   box.write("etc/byline/policy.yml", "agent: { deny: terraform destroy }");
   await commitPolicy(repo, "mode: observe\nagent: { deny: make deploy, allow: [terraform, git] }");
