@@ -3,7 +3,7 @@ import { nearest } from "../base/nearest.ts";
 import { resolve } from "../base/paths.ts";
 import { print, say } from "../base/print.ts";
 import { VERSION } from "../base/version.ts";
-import { helpFor, overview } from "./help.ts";
+import { ENTRIES, helpFor, overview } from "./help.ts";
 import { parse } from "./parse.ts";
 import { loadCommands, LOADERS } from "./table.ts";
 
@@ -27,6 +27,11 @@ async function dispatch(args: string[]): Promise<number | void> {
   const [word = "--help"] = args;
   if (word === "--help" || word === "-h") return print(await overview());
   if (word === "--version" || word === "-V") return print(versionLine());
+  const entry = ENTRIES.find(({ name }) => name === word);
+  if (entry && (args[1] === "--help" || args[1] === "-h")) return print(helpFor(entry, []));
+  if (entry) {
+    throw new UserError(`'${word}' needs ${entry.operands}`, `see 'byline ${word} --help'`);
+  }
   const load = LOADERS.get(word);
   if (!load) throw unknown(word, [...LOADERS.keys()], "byline");
 

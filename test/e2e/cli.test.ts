@@ -16,7 +16,7 @@ test("every command's help has an example of it", async ({ box }) => {
   const overview = (await box.byline("--help")).stdout.split("Called by")[0];
   const names = overview.match(/(?<=^ {2})[a-z]+( [a-z]+)?(?= {2})/gm)!;
   expect(names).toEqual(expect.arrayContaining(["install", "session start", "policy check"]));
-  for (const name of names) {
+  for (const name of [...names, "hook", "agent"]) {
     const { code, stdout } = await box.byline(...name.split(" "), "--help");
     expect([code, stdout.split("Examples:")[1]]).toEqual([
       0,
@@ -32,6 +32,7 @@ test.for([
   ["session --json=1", "option '--json' takes no value"],
   ["session strat", "unknown command 'session strat'\nhint: did you mean 'byline session start'?"],
   ["session start a b", "unexpected argument 'b'"],
+  ["agent", "'agent' needs <agent> <event>"],
   ["completions", "missing <bash|zsh>"],
   ["hook pre-psh", "unknown hook 'pre-psh'\nhint: did you mean 'pre-push'?"],
 ])("byline %s is a usage error", async ([line, message], { box }) => {
