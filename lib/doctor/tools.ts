@@ -43,7 +43,7 @@ export function checkTools(route: Route): Check[] {
     const message = "lefthook's config has changed, and any hook that it gained is not installed";
     checks.push(warning("tools", message, `run '${exec}lefthook install'`));
   }
-  if (usesLfs(repository)) checks.push(checkLfs(route, hookText(ownFolder, "pre-push"), exec));
+  if (usesLfs(repository)) checks.push(checkLfs(route, hookText(ownFolder, "pre-push")));
   return checks.length > 0 ? checks : [ok("tools", "this repository uses no hook tool")];
 }
 
@@ -61,17 +61,17 @@ function usesLfs({ root, commonDir }: Repository): boolean {
     stat(`${commonDir}/lfs/objects`) !== undefined;
 }
 
-function checkLfs({ through, ownFolder }: Route, prePush: string, exec: string): Check {
+function checkLfs({ through, ownFolder }: Route, prePush: string): Check {
   if (programsNamed("git-lfs").length === 0) {
     return warning("tools", "Git LFS is configured, but not installed", "install git-lfs");
   }
   if (/git.lfs|lefthook/.test(prePush)) return ok("tools", `Git LFS has its hook in ${ownFolder}`);
-  if (through === "hooks path" && !prePush) return ok("tools", "Git LFS is run by byline's hooks");
+  if (through === "hooks path") return ok("tools", "Git LFS is run by byline's hooks");
   return warning(
     "tools",
     "Git LFS has no pre-push hook, so a push would leave its objects behind",
     prePush
       ? `add 'git lfs pre-push "$@"' to the repository's pre-push hook`
-      : `run '${exec}git lfs install'`,
+      : "run 'git lfs install'",
   );
 }

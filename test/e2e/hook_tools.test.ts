@@ -104,6 +104,17 @@ describe.each<Wiring>(["pinned", "backstop", "config"])("%s", (wiring) => {
     expect(await sharedHooks(box)).toBe(before);
   });
 
+  test("Git LFS uploads beside husky, or doctor says that it will not", async ({ box, repo }) => {
+    await box.git("lfs", "install", "--skip-repo");
+    await setUp(repo, HUSKY, LOGGING);
+    const object = await stageLargeFile(repo);
+    await repo.commit("Add a large file");
+    await repo.git("push", "origin", "main");
+    const warned = /^warn +tools +Git LFS/m.test((await repo.byline("doctor")).stdout);
+    expect([repo.read(`../remote.git/${object}`), warned])
+      .toEqual(wiring === "pinned" ? ["large\n", false] : [undefined, true]);
+  });
+
   test("lefthook, syncing itself in a commit, leaves the shared hooks", async ({ box, repo }) => {
     await setUp(repo, LEFTHOOK, { "pre-commit": "true" }, wrapper);
     const before = await sharedHooks(box);
