@@ -87,3 +87,23 @@ test("what is printed to the terminal stays in the command", async ({ box }) => 
   await ran(box, command);
   expect(box.journal().at(-1).command).toBe(command);
 });
+
+test("with git's hooks alone, the session's end records its commits once", async ({ box, repo }) => {
+  const first = await repo.commit("On main");
+  await repo.unhooked.commit("A person's");
+  await repo.git("worktree", "add", "-q", "-b", "side", "../side");
+  const second = await box.at("side").commit("On a side");
+  await repo.git("worktree", "add", "-q", "../gone");
+  await box.at("gone").commit("In a work tree that is removed");
+  await repo.git("worktree", "remove", "../gone");
+  for (const _ of [1, 2]) {
+    box.startSession();
+    expect(await box.byline("session", "end")).toMatchObject({ code: 0, stderr: "" });
+  }
+  expect(box.journal()).toMatchObject([
+    { event: "commit", "vcs.ref.head.revision": first, "vcs.ref.head.name": "main" },
+    { event: "commit", "vcs.ref.head.revision": second, "vcs.ref.head.name": "side" },
+    { event: "session.end" },
+    { event: "session.end" },
+  ]);
+});
