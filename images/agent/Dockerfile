@@ -21,5 +21,5 @@ USER agent
 WORKDIR /work
 VOLUME /var/lib/byline
 HEALTHCHECK --interval=5m --timeout=1m CMD ["byline", "doctor"]
-ENTRYPOINT ["byline-entrypoint"]
+ENTRYPOINT ["/usr/local/bin/byline-entrypoint"]
 CMD ["bash"]

@@ -15,7 +15,13 @@ async function expectToTag(box: Sandbox, executable: string) {
 test("a fresh clone builds, and both its build and its package tag a commit", async ({ box }) => {
   await $`git clone --quiet ${`file://${PROJECT}`} clone`.cwd(box.path);
   // Getting the toolchain needs this machine's own environment, but none of the outer make's.
-  await $`make dist`.cwd(box.path.join("clone")).env({ MAKEFLAGS: "", TARGET: "" }).quiet("stdout");
+  await $`make demo && make dist`.cwd(box.path.join("clone")).env({ MAKEFLAGS: "", TARGET: "" })
+    .quiet("stdout");
+  expect(box.read("clone/dist/demo-report.html")).toMatch(/^<!doctype html>/i);
+
+  await using installed = new Sandbox();
+  await installed.sh(`make -C '${box.path}/clone' install ARGS='--scope global'`);
+  expect(await installed.git("config", "core.hooksPath")).toContain(installed.env.HOME);
 
   await using other = new Sandbox();
   await other.sh(`cp '${box.path}'/clone/dist/byline-* . && sha256sum --check *.sha256`);

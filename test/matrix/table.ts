@@ -4,6 +4,7 @@ import type { Reporter, TestModule, TestSuite } from "vitest/node";
 export class LegTable implements Reporter {
   onTestRunEnd(modules: readonly TestModule[]) {
     const legs = modules.flatMap((module) => [...module.children.suites()]);
+    if (legs.length === 0) return;
     const rows = [["Leg", "Git", "Shell", "Result"], ...legs.map(row)];
     const width = (column: number) => Math.max(...rows.map((cells) => cells[column].length));
     const lines = rows.map((cells) => cells.map((cell, i) => cell.padEnd(width(i))).join("  "));
