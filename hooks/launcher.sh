@@ -193,6 +193,12 @@ byline_chain() {
 [ -z "${DENO_V8_FLAGS-}" ] || export BYLINE_KEPT_DENO_V8_FLAGS="$DENO_V8_FLAGS"
 unset NODE_OPTIONS NODE_CHANNEL_FD DENO_V8_FLAGS
 
+# A message hook needs git's command line, which Deno 2 may not open for itself.
+case $byline_name in *-msg)
+  if [ -r "/proc/$PPID/cmdline" ]; then exec <"/proc/$PPID/cmdline"; else exec </dev/null; fi
+  ;;
+esac
+
 # byline speaks on stdout here, so that the noise of a dying runtime can be dropped.
 set -- "$byline_prefix/bin/byline" launched "$PPID" "$byline_name" "$@"
 byline_status=0

@@ -11,7 +11,7 @@ interface Budget {
   phase: string;
   ms: number;
   started: number;
-  children: Set<Deno.ChildProcess>;
+  watch(child: Deno.ChildProcess): void;
 }
 
 let running: Budget | undefined;
@@ -23,20 +23,27 @@ let running: Budget | undefined;
  * @throws {Overrun} naming the phase that was under way
  */
 export async function withBudget<T>(ms: number, phase: string, work: () => Promise<T>): Promise<T> {
-  const budget: Budget = { phase, ms, started: performance.now(), children: new Set() };
-  running = budget;
   let timer: ReturnType<typeof setTimeout> | undefined;
-  // Ending a child is not enough: a process of its own may keep its output open.
-  const spent = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => {
-      reject(overrun(budget));
-      budget.children.forEach(stop);
-    }, ms);
-  });
+  const children: Deno.ChildProcess[] = [];
+  const { promise: spent, reject } = Promise.withResolvers<never>();
+  const budget: Budget = running = {
+    phase,
+    ms,
+    started: performance.now(),
+    watch(child): void {
+      children.push(child);
+      // Only a process can keep the work waiting, and a first timer costs Deno 2 four milliseconds.
+      timer ??= setTimeout(() => {
+        // Ending a child is not enough: a process of its own may keep its output open.
+        reject(overrun(budget));
+        children.forEach(stop);
+      }, budget.started + ms - performance.now());
+    },
+  };
   try {
     return await Promise.race([spent, work()]);
   } finally {
-    clearTimeout(timer);
+    if (timer !== undefined) clearTimeout(timer);
     running = undefined;
   }
 }
@@ -64,7 +71,7 @@ export function checkBudget(): void {
 export function spawn(program: string, options: Deno.CommandOptions): Deno.ChildProcess {
   checkBudget();
   const child = new Deno.Command(program, options).spawn();
-  running?.children.add(child);
+  running?.watch(child);
   return child;
 }
 

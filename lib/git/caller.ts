@@ -15,11 +15,11 @@ const GLOBAL_WITH_VALUE = /^(-[cC]|--(git-dir|work-tree|namespace|config-env|att
 /** How many shells and hook managers may stand between git and byline. */
 const MAX_HOPS = 6;
 
-let parent = Deno.ppid;
+let parent: { pid: number; commandLine?: string } = { pid: Deno.ppid };
 
-/** Names the launcher's parent, which spares looking it up. */
-export function launchedBy(pid: number): void {
-  parent = pid;
+/** Names the launcher's parent, and its command line if the launcher could read that. */
+export function launchedBy(pid: number, commandLine?: string): void {
+  parent = { pid, commandLine };
 }
 
 /**
@@ -29,7 +29,7 @@ export function launchedBy(pid: number): void {
 export async function callingGit(): Promise<Caller | undefined> {
   try {
     for (
-      let pid = parent, hops = 0;
+      let pid = parent.pid, hops = 0;
       pid > 0 && hops < MAX_HOPS;
       pid = await parentOf(pid), hops++
     ) {
@@ -44,6 +44,7 @@ export async function callingGit(): Promise<Caller | undefined> {
 }
 
 async function commandLine(pid: number): Promise<string[]> {
+  if (pid === parent.pid && parent.commandLine) return records(parent.commandLine, "\0");
   if (Deno.build.os === "linux") return records(await procFile(pid, "cmdline"), "\0");
   return (await output("ps", ["-ww", "-o", "args=", "-p", `${pid}`])).trim().split(" ");
 }

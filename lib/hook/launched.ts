@@ -1,4 +1,6 @@
+import { readAll } from "../base/files.ts";
 import { sendNoticesToStdout } from "../base/print.ts";
+import { decode } from "../base/text.ts";
 import { launchedBy } from "../git/caller.ts";
 import { STOP_CODE } from "./names.ts";
 import { doWork, type HookLoader, readInput } from "./work.ts";
@@ -14,7 +16,8 @@ export async function runLaunched(
   load: HookLoader | undefined,
 ): Promise<number> {
   sendNoticesToStdout();
-  launchedBy(gitPid);
+  // Git gives a message hook no input, so the launcher passes git's command line there.
+  launchedBy(gitPid, name.endsWith("-msg") ? decode(readAll(Deno.stdin)) : undefined);
   for (const variable of KEPT) {
     const value = Deno.env.get(`BYLINE_KEPT_${variable}`);
     if (value === undefined) continue;

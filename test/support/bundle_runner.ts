@@ -21,5 +21,7 @@ export default function writeBundleRunner() {
     Deno.execPath = () => Deno.realPathSync(self);
     await import("../bundle/main.js");`,
   );
-  return { byline, empty: runner("empty", "Deno.exit(0);") };
+  // `deno run` reads every chunk before it starts, which a compiled program does not.
+  const empty = runner("empty", `Deno.exit(0); await import("../bundle/main.js");`);
+  return { byline, empty };
 }
