@@ -27,6 +27,15 @@ export function shallowCommits({ commonDir }: Repository): string[] {
   return records(readText(`${commonDir}/shallow`) ?? "");
 }
 
+/** The branch that is checked out, if any. Seldom starts a process. */
+export async function currentBranch({ gitDir, root }: Repository): Promise<string | undefined> {
+  const [, named] = /^ref: refs\/heads\/(.+)/.exec(readText(`${gitDir}/HEAD`) ?? "") ?? [];
+  // Under reftable the file is only a placeholder.
+  return named === ".invalid"
+    ? await git(["branch", "--show-current"], { cwd: root }).text() || undefined
+    : named;
+}
+
 /** An id, shortened for a message. */
 export function short(id: string): string {
   return id.slice(0, 10);

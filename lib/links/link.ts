@@ -2,10 +2,10 @@ import { enterPhase } from "../base/budget.ts";
 import { UserError } from "../base/errors.ts";
 import { stat } from "../base/files.ts";
 import type { Repository } from "../git/repository.ts";
-import { commitOf, shallowCommits, short } from "../git/commits.ts";
+import { commitOf, currentBranch, shallowCommits, short } from "../git/commits.ts";
 import { git } from "../git/run.ts";
 import { changesOf } from "./changes.ts";
-import { coverage, journaledWrites, lookback, matchWrites, windowOf } from "./match.ts";
+import { coverage, journaledWrites, lookback, matchWrites, writesInWindow } from "./match.ts";
 import { addLinks, addMissingLinks, type FoundLink } from "./store.ts";
 import { forgetWritesBefore, readWrites } from "./writes.ts";
 
@@ -24,13 +24,17 @@ export async function linkNewCommit(repository: Repository): Promise<void> {
   if (["rebase-merge", "CHERRY_PICK_HEAD", "REVERT_HEAD"].some(has)) return;
   const [changes, limits] = await Promise.all([changesOf("HEAD"), lookback()]);
   const covered = coverage(changes);
-  const writes = readWrites(repository, covered.keys(), windowOf(changes, limits));
+  const writes = await writesInWindow(
+    changes,
+    limits,
+    (window) => [...readWrites(repository, covered.keys(), window)],
+  );
   const links = matchWrites(changes.commit, covered, writes);
   forgetWritesBefore(repository, Date.now() - limits.max);
   if (links.length === 0) return;
-  const [replayed, branch] = await Promise.all([isReplay(changes.commit), currentBranch()]);
+  if (await isReplay(changes.commit)) return;
   enterPhase("write note");
-  if (!replayed) await addLinks(repository, links, "files", branch);
+  await addLinks(repository, links, "files", await currentBranch(repository));
 }
 
 /** Links any commit (a full id), from the journals as well as the index. */
@@ -50,13 +54,14 @@ export async function linkCommit(
     lookback(),
     commitOf("HEAD"),
   ]);
-  const [covered, window] = [coverage(changes), windowOf(changes, limits)];
-  const links = matchWrites(commit, covered, [
+  const covered = coverage(changes);
+  const writes = await writesInWindow(changes, limits, (window) => [
     ...readWrites(repository, covered.keys(), window),
     ...journaledWrites(repository, window),
   ]);
+  const links = matchWrites(commit, covered, writes);
   // Git cannot say which branch an older commit was made on.
-  const branch = commit === head ? await currentBranch() : undefined;
+  const branch = commit === head ? await currentBranch(repository) : undefined;
   const found = await addMissingLinks(repository, links, { reason: "files", branch, dryRun });
   return { commit, files: changes.files.size, links: found };
 }
@@ -70,8 +75,4 @@ async function isReplay(commit: string): Promise<boolean> {
   const entry = await git([...args, "--"]).text();
   const replay = /^\w+ (revert:|cherry-pick:|commit \(cherry-pick\):|commit: (Revert|Reapply) ")/;
   return entry.startsWith(commit) && replay.test(entry);
-}
-
-async function currentBranch(): Promise<string | undefined> {
-  return (await git(["symbolic-ref", "--quiet", "HEAD"]).maybe())?.replace(/^refs\/heads\//, "");
 }

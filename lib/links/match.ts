@@ -2,6 +2,7 @@ import { stat } from "../base/files.ts";
 import { addTo } from "../base/groups.ts";
 import { inside, resolve } from "../base/paths.ts";
 import type { Repository } from "../git/repository.ts";
+import { git } from "../git/run.ts";
 import { journalPath } from "../journal/append.ts";
 import { journaledSessions, readJournal } from "../journal/read.ts";
 import { numberSetting } from "../session/settings.ts";
@@ -26,10 +27,18 @@ export async function lookback(): Promise<Lookback> {
   };
 }
 
-/** From the parent's time to the commit's, stretched or cut to the look-backs. */
-export function windowOf({ time, parentTime = 0 }: Changes, { min, max }: Lookback): Window {
+/** The writes between the parent's time and the commit's, stretched or cut to the look-backs. */
+export async function writesInWindow(
+  { time, parent }: Changes,
+  { min, max }: Lookback,
+  read: (window: Window) => Write[],
+): Promise<Write[]> {
   // Git keeps whole seconds, so a write just before the commit can seem to come after it.
-  return { from: Math.max(time - max, Math.min(parentTime, time - min)), to: time + 999 };
+  const writes = read({ from: time - max, to: time + 999 });
+  // The parent's time takes a process, and seldom matters.
+  if (!parent || writes.every((write) => write.time >= time - min)) return writes;
+  const seconds = parseInt(await git(["rev-list", "-1", "--timestamp", parent, "--"]).text());
+  return writes.filter((write) => write.time >= Math.min(seconds * 1000, time - min));
 }
 
 /**

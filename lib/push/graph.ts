@@ -20,11 +20,17 @@ export interface Commit {
 /** Commits by id, parents first. */
 export type Graph = Map<string, Commit>;
 
+/** What tells `git rev-list` which commits to give. */
+export interface Walk {
+  args: string[];
+  input?: string;
+}
+
 const FORMAT = "--format=%P%n%cn <%ce>%n%at %ct %<(52,trunc)%f%x00%B%x00";
 
 /** The commits that `git rev-list <args>` gives. Messages are not kept, so a long history fits. */
 export async function readGraph(
-  { args, input }: { args: string[]; input: string },
+  { args, input }: Walk,
   cwd?: string,
 ): Promise<Graph> {
   const command = ["rev-list", "--date-order", "--reverse", "--encoding=UTF-8", FORMAT, ...args];

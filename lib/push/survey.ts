@@ -1,8 +1,9 @@
 import { LIMITS } from "../base/limits.ts";
+import { records } from "../base/text.ts";
 import { git } from "../git/run.ts";
 import { sessionStart } from "../journal/session_start.ts";
 import type { Session } from "../session/resolve.ts";
-import { type Commit, type Graph, readGraph } from "./graph.ts";
+import { type Commit, type Graph, readGraph, type Walk } from "./graph.ts";
 import { peel } from "./objects.ts";
 import { type Push, unpublished } from "./updates.ts";
 
@@ -22,7 +23,7 @@ export async function surveyPush(push: Push, cwd?: string): Promise<Survey> {
   const updates = push.updates.filter(({ localRef, remoteRef }) =>
     ![localRef, remoteRef].some((ref) => /^refs\/(notes\/|stash$)/.test(ref))
   );
-  const { args, input } = unpublished(updates, push.published);
+  const { args, input } = asArguments(unpublished(updates, push.published));
   const graph: Graph = updates.some(({ localId }) => localId)
     ? await readGraph({ args: [`--max-count=${LIMITS.pushCommits}`, ...args], input }, cwd)
     : new Map();
@@ -35,6 +36,12 @@ export async function surveyPush(push: Push, cwd?: string): Promise<Survey> {
   }
   for (const [id, commit] of await peel([...ids], cwd)) commits.set(id, commit);
   return { ...push, updates, graph, isCut: graph.size === LIMITS.pushCommits, commits };
+}
+
+/** Input reaches git only when the hook is next idle. With arguments, git works beside the guard. */
+function asArguments({ args, input }: Required<Walk>): Walk {
+  if (input.length > 4096) return { args, input };
+  return { args: [...args.flatMap((arg) => arg === "--stdin" ? records(input) : arg), "--"] };
 }
 
 /** The committer that git would record now, as `Name <email>`; undefined when it has none. */

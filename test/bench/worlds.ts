@@ -73,6 +73,8 @@ export async function buildWorld(box: Sandbox, name: WorldName) {
     "src/app.js": "one\n",
   });
   const { commits = 3, body = "" } = await WORLDS[name](repo, box) ?? {};
+  // A real remote is on another machine, whose hooks are not byline's.
+  await box.at("remote.git").git("config", "core.hooksPath", "/dev/null");
   box.write("message", `Change\n\n${body}`);
   await repo.sh("git push -q origin main; git pack-refs --all; git branch -f work");
   await manyCommits(repo, commits, `${body}\n${TAG}`.trim(), "work");
