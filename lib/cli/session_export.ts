@@ -4,6 +4,7 @@ import { readJournal } from "../journal/read.ts";
 import { readRewrites } from "../journal/rewrites.ts";
 import { artifactsFolder } from "../session/settings.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
+import { fullId, idIn } from "./session_name.ts";
 
 /** `byline session export`. */
 export const sessionExport: Command = {
@@ -14,7 +15,7 @@ export const sessionExport: Command = {
   examples: ["byline session export 2027-01-02T09:00:00Z-7f3a9c"],
   async run([name], flags) {
     // Loaded here, since a launcher waits for the other session commands.
-    const { fullId, idIn, sessionStory, storyLines } = await import("./session_view.ts");
+    const { sessionStory, storyLines } = await import("./session_view.ts");
     const { paged } = await import("./pager.ts");
     const session = fullId(idIn(name!));
     if (!session) {

@@ -1,5 +1,4 @@
 // A session as `show` and `session export` tell it.
-import { UserError } from "../base/errors.ts";
 import { stat } from "../base/files.ts";
 import { plural } from "../base/text.ts";
 import { short } from "../git/commits.ts";
@@ -7,11 +6,9 @@ import { repositoryAt } from "../git/repository.ts";
 import { type LogEntry, readLog } from "../history/log.ts";
 import { Rewrites } from "../history/rewrites.ts";
 import { journalPath } from "../journal/append.ts";
-import { journaledSessions } from "../journal/read.ts";
 import { readRewrites, rewriteLogPath } from "../journal/rewrites.ts";
 import type { Entry } from "../report/entries.ts";
 import { summarise } from "../report/summary.ts";
-import { isSessionId } from "../session/id.ts";
 import { sessionLink } from "../session/link.ts";
 import { artifactsFolder } from "../session/settings.ts";
 import { entryLines } from "./marks_view.ts";
@@ -46,25 +43,6 @@ const STYLES: Partial<Record<Moment["kind"], Style>> = {
   finding: "red",
   damage: "red",
 };
-
-/** The id in a name, which may be copied from a note or a log: `byline:<agent>/<id>`. */
-export function idIn(name: string): string {
-  return name.replace(/^(byline|wrote|inferred|replayed):[\w.-]+\//, "");
-}
-
-/** Whether this machine has a journal or a rewrite log of the session. */
-export function isRecorded(id: string): boolean {
-  return isSessionId(id) && !!(stat(journalPath(id)) ?? stat(rewriteLogPath(id)));
-}
-
-/** The one journaled session that an id stands for: itself, or one that starts or ends with it. */
-export function fullId(part: string): string | undefined {
-  if (isRecorded(part)) return part;
-  const fits = (id: string): boolean => id.startsWith(part) || id.endsWith(part);
-  const [id, other] = part.length < 4 ? [] : journaledSessions().filter(fits);
-  if (other) throw new UserError(`'${part}' fits several sessions`, `try ${id} or ${other}`);
-  return id;
-}
 
 /** Gathers a session's journal, its rewrites and its commits. */
 export async function sessionStory(session: string): Promise<SessionStory> {

@@ -1,4 +1,5 @@
 import { UserError } from "../base/errors.ts";
+import { stat } from "../base/files.ts";
 import { commitOf } from "../git/commits.ts";
 import { git, GitError } from "../git/run.ts";
 import { LINK_REFS } from "../links/store.ts";
@@ -43,6 +44,14 @@ const FORMAT = "--format=%x00%H%x00%aI%x00%an%x00%ae%x00%B%x00%N%x00";
 
 /** What the format prints for a commit, and then the line counts. */
 const FIELDS = 7;
+
+/** The range and paths that some operands give. As for git, the range can be left out. */
+export async function rangeAndPaths(
+  operands: string[],
+): Promise<Pick<LogQuery, "range" | "paths">> {
+  const [range, ...paths] = operands;
+  return range && stat(range) && !await commitOf(range) ? { paths: operands } : { range, paths };
+}
 
 /** The commits of a query with their marks, newest first, in batches as git finds them. */
 export async function* readLog(query: LogQuery): AsyncGenerator<LogEntry[]> {
@@ -91,7 +100,10 @@ async function* rawLog(query: LogQuery): AsyncGenerator<Uint8Array> {
   } catch (error) {
     if (!(error instanceof GitError) || commits) throw error;
     if (range === undefined && !await commitOf("HEAD")) return;
-    throw new UserError(error.message, "give a commit or a range such as main..HEAD");
+    throw new UserError(
+      error.message,
+      "give a commit or a range such as main..HEAD, then any paths",
+    );
   }
 }
 

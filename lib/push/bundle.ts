@@ -1,6 +1,7 @@
 import { shallowCommits } from "../git/commits.ts";
 import { UserError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
+import { encode } from "../base/text.ts";
 import { gitConfig } from "../git/config.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Span } from "./changes.ts";
@@ -57,6 +58,11 @@ export async function writePack(
   deadline: number,
   cwd?: string,
 ): Promise<void> {
+  // Deleting a thousand merged branches should not take a process for each.
+  if (tips.every(({ id }) => boundary.includes(id))) {
+    const pack = await emptyPack(tips[0]!.id.length === 40 ? "SHA-1" : "SHA-256");
+    return files.forEach((file) => file.write(pack));
+  }
   const args = [
     ...LITTLE_MEMORY,
     ...["pack-objects", "--revs", "--stdout", "--quiet", "--delta-base-offset", "--window=10"],
@@ -70,4 +76,9 @@ export async function writePack(
     if (performance.now() > deadline) throw new UserError("it takes too long");
     for (const file of files) file.write(chunk);
   }
+}
+
+async function emptyPack(hash: string): Promise<Uint8Array> {
+  const header = encode("PACK\0\0\0\x02\0\0\0\0");
+  return Uint8Array.of(...header, ...new Uint8Array(await crypto.subtle.digest(hash, header)));
 }

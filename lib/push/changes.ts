@@ -1,8 +1,8 @@
 // What a push does to each ref: the commits that it adds, and those that it takes away.
 import type { Session } from "../session/resolve.ts";
 import type { PushKind } from "./format.ts";
-import { ancestors, boundary, type Commit, descendants, type Graph } from "./graph.ts";
-import { asLines, lookUp, rawGit } from "./objects.ts";
+import { ancestors, boundary, type Commit, descendants, type Graph, readGraph } from "./graph.ts";
+import { asLines, lookUp } from "./objects.ts";
 import { inParallel } from "./parallel.ts";
 import { listRefs } from "./refs.ts";
 import { currentIdentity, madeBy, type Survey } from "./survey.ts";
@@ -47,7 +47,7 @@ export async function describeChanges(survey: Survey, given: Circumstances): Pro
   );
   const held = new Set([...survey.commits.keys(), ...await lookUp(strange, cwd)]);
   let trim: Promise<(graph: Graph) => Graph> | undefined;
-  let lasting: Promise<string[]> | undefined;
+  let doomed: Promise<Graph> | undefined;
   const tips = survey.updates.map(({ localId }) => commitOf(localId));
   const isCrowd = tips.filter((tip) => tip && survey.graph.has(tip)).length > CROWD;
   const shares = isCrowd ? shareOut(survey, tips, await ownPart(given)) : undefined;
@@ -75,8 +75,14 @@ export async function describeChanges(survey: Survey, given: Circumstances): Pro
     if (old && !isTag && base.includes(old)) return as("update");
     const kind = localId ? "force" : "delete";
     if (!held.has(remoteId)) return as(kind);
-    const rest = tip ? [tip] : await (lasting ??= lastingTips(survey.updates, cwd));
-    const displaced = await spanOf({ id: remoteId, ref: remoteRef }, old, rest, cwd);
+    const going = old &&
+      await (tip ? commitsBetween([tip], [old], cwd) : doomed ??= deletedCommits(survey, cwd));
+    const lost: Graph = going ? ancestors(going, [old]) : new Map();
+    const displaced = {
+      tips: [{ id: remoteId, ref: remoteRef }],
+      ids: [...lost.keys()],
+      boundary: old && lost.size === 0 ? [old] : boundary(lost),
+    };
     // A tag's move loses the old tag, even when the new commit descends from the old one.
     return tip && old && !isTag && displaced.ids.length === 0 ? as("update") : as(kind, displaced);
   });
@@ -120,6 +126,13 @@ async function ownPart({ session, cwd }: Circumstances): Promise<(graph: Graph) 
   };
 }
 
+/** What the push takes away from refs that it leaves with no commit, in one walk for them all. */
+async function deletedCommits({ updates, commits }: Survey, cwd?: string): Promise<Graph> {
+  const deletions = updates.filter(({ localId = "" }) => !commits.has(localId));
+  const tips = deletions.flatMap(({ remoteId = "" }) => commits.get(remoteId) ?? []);
+  return await commitsBetween(await lastingTips(updates, cwd), tips, cwd);
+}
+
 /**
  * The tips whose history outlives a deletion. Default branches are preferred, since any other
  * tracking ref may stand for a branch that the remote has dropped.
@@ -139,16 +152,9 @@ async function lastingTips(updates: RefUpdate[], cwd?: string): Promise<string[]
   return (defaults.length > 0 ? defaults : staying).map(({ id }) => id);
 }
 
-async function spanOf(
-  tip: Span["tips"][number],
-  commit: string | undefined,
-  rest: string[],
-  cwd?: string,
-): Promise<Span> {
-  if (!commit) return { tips: [tip], ids: [], boundary: [] };
-  const input = asLines([commit, ...rest.map((id) => `^${id}`)]);
-  const lines = await rawGit(["rev-list", "--boundary", "--stdin"], { cwd, input }).lines();
-  const ids = lines.filter((line) => !line.startsWith("-"));
-  const edge = lines.filter((line) => line.startsWith("-")).map((line) => line.slice(1));
-  return { tips: [tip], ids, boundary: ids.length > 0 ? edge : [commit] };
+function commitsBetween(bases: string[], tips: string[], cwd?: string): Promise<Graph> {
+  return readGraph(
+    { args: ["--stdin"], input: asLines([...tips, ...bases.map((id) => `^${id}`)]) },
+    cwd,
+  );
 }

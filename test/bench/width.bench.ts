@@ -2,7 +2,7 @@
 // on machines that are each large in one way. The figure is the longest time over the small one's.
 import { HOOKS_OFF, recorded } from "../support/agent_events.ts";
 import { connect } from "../support/mcp_client.ts";
-import { manyCommits } from "../support/push.ts";
+import { capturesIn, manyCommits } from "../support/push.ts";
 import { type Repo, Sandbox, SESSION } from "../support/sandbox.ts";
 import { type Contender, ms, type Row } from "./measure.ts";
 import { buildWorld, REAL_REPOSITORY, TAG, type WorldName, WORLDS } from "./worlds.ts";
@@ -225,7 +225,7 @@ export async function* timeSteps(repo: Repo): AsyncGenerator<[string, number]> {
 }
 
 /** The better of two runs, or one run that takes so long that noise does not matter. */
-async function best({ before, run }: Contender) {
+async function best({ before, run }: Contender, runs = 2) {
   const once = async () => {
     await before?.();
     const started = performance.now();
@@ -233,25 +233,24 @@ async function best({ before, run }: Contender) {
     return performance.now() - started;
   };
   const first = await once();
-  return first > 1000 ? first : Math.min(first, await once());
+  return first > 1000 || runs === 1 ? first : Math.min(first, await once());
 }
 
-/** Pushes of 1,000 refs, each of which has a commit of its own and so gets a capture. */
+/** Each branch has a commit of its own, on top of the one before, and so gets a capture. */
 export async function* manyRefs(): AsyncGenerator<Row> {
   await using box = new Sandbox();
   const repo = await buildWorld(box, "small");
-  for (const [shape, stacked] of [["side by side", false], ["each on the last", true]] as const) {
-    const input = Array.from({ length: 1000 }, (_, n) => {
-      return `commit refs/heads/${stacked}/${n}\ncommitter A <a@example.com> 1700000000 +0000\n` +
-        `data <<END\nChange\n\n${TAG}\nEND\nfrom refs/heads/${
-          stacked && n ? `true/${n - 1}` : "main"
-        }\n` +
-        `M 644 inline src/topic\ndata <<END\n${stacked} ${n}\nEND\n`;
-    }).join("");
-    await repo.must(["git", "fast-import", "--quiet"], { input });
-    const started = performance.now();
-    const { stderr } = await repo.run(["git", "push", "-q", "origin", `refs/heads/${stacked}/*`]);
-    const measured = stderr.trim() || ms(performance.now() - started);
-    yield { work: `\`git push\` of 1,000 new branches, ${shape}`, measured };
+  await manyCommits(repo, 1000, TAG, "pushed");
+  await repo.sh(`git rev-list -1000 pushed | sed 's,.*,create refs/heads/many/& &,' |
+    git -c core.hooksPath= update-ref --stdin`);
+  const pushes = {
+    "of 1,000 new branches": "git push -q origin 'refs/heads/many/*'",
+    "that deletes them, merged": "git push -q origin --delete $(cd .git/refs/heads; echo many/*)",
+  };
+  for (const [work, script] of Object.entries(pushes)) {
+    const time = await best({ run: () => repo.sh(script) }, 1);
+    yield { work: `\`git push\` ${work}`, measured: ms(time) };
+    await repo.git("push", "-q", "--no-verify", "origin", "pushed:main");
   }
+  if (capturesIn(box).length !== 2000) throw new Error("a branch was not captured");
 }

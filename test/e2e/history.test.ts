@@ -26,6 +26,15 @@ describe("log", () => {
     expect(await json(repo, "log", "topic..main")).toEqual([]);
   });
 
+  test("takes paths with no range, and says when a filter leaves nothing", async ({ repo }) => {
+    await repo.commit("One", { a: "1" });
+    await repo.unhooked.commit("Two", { b: "2" });
+    expect(await marks(repo, "a")).toEqual([`wrote:-/${SESSION}`]);
+    expect((await json(repo, "stats", "a", "b")).total.commits).toBe(2);
+    expect(await repo.byline("log", "--session", "typo"))
+      .toMatchObject({ code: 0, stdout: "", stderr: expect.stringContaining("no commit here") });
+  });
+
   test.for([
     [
       "a forge's squash",

@@ -8,6 +8,7 @@ import { artifactsFolder } from "../../session/settings.ts";
 import { type Command, JSON_OPTION } from "../command.ts";
 import { entryLines, markLine } from "../marks_view.ts";
 import { paged } from "../pager.ts";
+import { fullId, idIn, isRecorded } from "../session_name.ts";
 import * as view from "../session_view.ts";
 import { type Cell, paint, tableLines } from "../terminal.ts";
 
@@ -18,7 +19,7 @@ export const commands: Command[] = [{
   options: JSON_OPTION,
   examples: ["byline show HEAD", "byline show 2027-01-02T09:00:00Z-7f3a9c --json"],
   async run([name = "HEAD"], flags) {
-    const story = await find(view.idIn(name));
+    const story = await find(idIn(name));
     if (flags.has("json")) return printJson(story);
     const lines = "session" in story ? view.storyLines(story, false) : commitLines(story);
     await paged((output) => output(lines));
@@ -27,15 +28,15 @@ export const commands: Command[] = [{
 
 /** The surest reading first: a recorded session, a commit, a lost commit, then any session. */
 async function find(name: string): Promise<CommitStory | view.SessionStory> {
-  if (view.isRecorded(name)) return await view.sessionStory(name);
+  if (isRecorded(name)) return await view.sessionStory(name);
   const inRepository = repositoryAt(Deno.cwd()) !== undefined;
   const commit = inRepository ? await commitOf(name) : undefined;
   if (commit) return await storyOf(commit);
   const isHash = inRepository && /^[\da-f]{4,64}$/i.test(name);
   const lost = isHash ? await storyOfLost(name.toLowerCase()) : undefined;
   if (lost) return lost;
-  const story = isSessionId(name) ? await view.sessionStory(view.fullId(name) ?? name) : undefined;
-  if (story && (view.isRecorded(story.session) || story.commits[0])) return story;
+  const story = isSessionId(name) ? await view.sessionStory(fullId(name) ?? name) : undefined;
+  if (story && (isRecorded(story.session) || story.commits[0])) return story;
   currentRepository();
   throw new UserError(
     `'${name}' is no commit or session in this repository or in ${artifactsFolder()}`,

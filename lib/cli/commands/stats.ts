@@ -1,7 +1,7 @@
 import { printJson, say } from "../../base/print.ts";
 import { shallowCommits } from "../../git/commits.ts";
 import { currentRepository } from "../../git/repository.ts";
-import { readLog } from "../../history/log.ts";
+import { rangeAndPaths, readLog } from "../../history/log.ts";
 import { RELATIONS } from "../../history/marks.ts";
 import { Rewrites } from "../../history/rewrites.ts";
 import { type Amount, GROUPS, type Stats, Tally } from "../../history/stats.ts";
@@ -16,10 +16,10 @@ export const commands: Command[] = [{
   summary: "Count commits and lines by agent, model and session",
   options: JSON_OPTION,
   examples: ["byline stats", "byline stats main..HEAD --json"],
-  async run([range, ...paths], flags) {
+  async run(operands, flags) {
     const cutOff = new Set(shallowCommits(currentRepository()));
     const [tally, progress] = [new Tally(), new Progress("Counting commits")];
-    const query = { range, paths, countLines: true, rewrites: new Rewrites() };
+    const query = { ...await rangeAndPaths(operands), countLines: true, rewrites: new Rewrites() };
     let isCut = false;
     try {
       for await (const batch of readLog(query)) {
