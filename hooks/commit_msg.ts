@@ -6,39 +6,39 @@ import { callingGit } from "../lib/git/caller.ts";
 import { gitConfig } from "../lib/git/config.ts";
 import { withCommitBudget } from "../lib/hook/budget.ts";
 import type { HookCall } from "../lib/hook/call.ts";
+import { noteUnchecked } from "../lib/hook/unchecked.ts";
 import { linkPattern } from "../lib/session/link.ts";
 import { setting } from "../lib/session/settings.ts";
 import { pendingCommit } from "../lib/trailer/commit.ts";
 import { Draft } from "../lib/trailer/edit.ts";
 import { foldedSessions } from "../lib/trailer/folded.ts";
-import { blankedMessage, tagMessage } from "../lib/trailer/tag.ts";
+import { blankedMessage, sessionsIn, tagMessage } from "../lib/trailer/tag.ts";
 
 export default async function tagCommit(call: HookCall): Promise<void> {
-  const { args: [file], session } = call;
+  const { args: [file], session, repository } = call;
   if (!session || !file) return;
   const [caller, config] = await Promise.all([callingGit(), gitConfig()]);
   await withCommitBudget("tag", async () => {
     const message = readBytes(file) ?? "";
-    const { replay, edited, amend, cleanup, template } = pendingCommit(
-      call,
-      message,
-      caller,
-      config,
-    );
+    const commit = pendingCommit(call, message, caller, config);
+    const { amend, cleanup, template } = commit;
+    if (commit.replay) return;
+    const ids = [...await foldedSessions(repository.gitDir, amend, session.id), session.id];
     const draft = new Draft(message, cleanup);
     // Git aborts on an empty message or an untouched template, and a tag would hide either.
-    if (replay || draft.isEmpty || (template && draft.isUntouched(readBytes(template)))) return;
-
-    let result = edited && call.name === "commit-msg"
-      ? blankedMessage(message, cleanup)
-      : undefined;
-    if (result === undefined) {
-      const ids = [...await foldedSessions(call.repository.gitDir, amend, session.id), session.id];
-      const link = linkPattern(await setting("sessionUrl"));
-      // Attribution goes first, or a wrong session link would become a second session.
-      result = tagMessage(await withAttribution(message, cleanup, call), ids, { ...cleanup, link });
-    }
+    const aborts = draft.isEmpty || (template && draft.isUntouched(readBytes(template)));
+    let result = aborts ? message : undefined;
+    if (commit.edited && call.name === "commit-msg") result ??= blankedMessage(message, cleanup);
+    // Attribution goes first, or a wrong session link would become a second session.
+    result ??= tagMessage(await withAttribution(message, cleanup, call), ids, {
+      ...cleanup,
+      link: linkPattern(await setting("sessionUrl")),
+    });
     if (result !== message) replaceFile(file, fromByteString(result), 0o666);
+    if (commit.unchecked && caller) {
+      const all = new Set([...sessionsIn(result), ...ids]);
+      noteUnchecked(repository, { gitPid: caller.pid, ids: [...all], amend });
+    }
   });
 }
 

@@ -134,7 +134,10 @@ case $byline_name in
       byline_work=$byline_session
     fi
     ;;
-  post-commit) [ ! -e "$byline_common/byline/writes" ] || [ -d "$byline_rebase" ] || byline_work=1 ;;
+  post-commit)
+    [ ! -e "$byline_common/byline/writes" ] || [ -d "$byline_rebase" ] || byline_work=1
+    [ ! -e "$byline_git/BYLINE_UNCHECKED" ] || byline_work=1
+    ;;
   post-rewrite)
     [ ! -e "$byline_common/byline/linked" ] || byline_session=1
     # The rebase reports its fixups again when it ends.

@@ -4,6 +4,7 @@ import { decode, records } from "../base/text.ts";
 
 /** The git command that is running a hook. Git expands aliases before this point. */
 export interface Caller {
+  pid: number;
   /** `commit`, `push`, `rebase`… */
   command: string;
   args: string[];
@@ -35,10 +36,10 @@ export async function callingGit(): Promise<Caller | undefined> {
     ) {
       const [program = "", ...words] = await commandLine(pid);
       const [isGit, dashed] = /^git(?:-(.+))?$/.exec(basename(program)) ?? [];
-      if (dashed) return { command: dashed, args: words };
+      if (dashed) return { pid, command: dashed, args: words };
       if (!isGit) continue;
       while (words[0]?.startsWith("-")) words.splice(0, GLOBAL_WITH_VALUE.test(words[0]) ? 2 : 1);
-      return { command: words[0] ?? "", args: words.slice(1) };
+      return { pid, command: words[0] ?? "", args: words.slice(1) };
     }
   } catch { /* No `/proc` or no `ps`: the caller is unknown. */ }
 }

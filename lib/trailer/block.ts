@@ -14,7 +14,8 @@ export interface Span {
   end: number;
 }
 
-const TRAILER = /^([A-Za-z0-9-]+)[ \t]*:/;
+/** Older gits also take a URL for a trailer. A block by the newer rule is one to every git. */
+const TRAILER = /^(?![A-Za-z0-9-]+:\/\/)([A-Za-z0-9-]+)[ \t]*:/;
 const GIT_GENERATED = /^(Signed-off-by: |\(cherry picked from commit )/;
 
 /** A message's lines, each with its own ending. */

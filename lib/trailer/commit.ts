@@ -12,6 +12,8 @@ export interface PendingCommit {
   replay: boolean;
   /** An editor has the message between `prepare-commit-msg` and `commit-msg`. */
   edited: boolean;
+  /** No `commit-msg` hook will follow that editor. */
+  unchecked: boolean;
   amend: boolean;
   cleanup: Cleanup;
   /** The template that git will compare the message with, to abort if it is untouched. */
@@ -50,6 +52,7 @@ export function pendingCommit(
   return {
     replay: isReplay(call, caller, given, edited),
     edited,
+    unchecked: edited && !!given.find("-n", "--no-verify"),
     amend: isCommit ? given.flag("amend") === true : call.args[2] === "HEAD",
     cleanup: { comment, strip },
     template: templated ? templatePath(given, config) : undefined,

@@ -19,7 +19,7 @@ describe("commit -m", () => {
     ["a --- line", "Notes\n\nabove\n---\nbelow", `Notes\n\nabove\n---\nbelow\n\n${TAG}\n`],
     ["a C++ name", "S\n\nstd::vector is used", `S\n\nstd::vector is used\n${TAG}\n`],
     ["a tight trailer", "S\n\nFixes:#1", `S\n\nFixes:#1\n${TAG}\n`],
-    ["a last URL", "S\n\nhttps://example.com/a", `S\n\nhttps://example.com/a\n${TAG}\n`],
+    ["a last URL", "S\n\nhttps://example.com/a", `S\n\nhttps://example.com/a\n\n${TAG}\n`],
     ["a last # paragraph", "S\n\n#123 is fixed", `S\n\n#123 is fixed\n\n${TAG}\n`],
     ["a # subject", "#12 fix", `#12 fix\n\n${TAG}\n`],
     [
@@ -165,12 +165,41 @@ describe("an editor", () => {
       ["replaces the file", `printf S >"$1"`, ["-em", "old"], "S"],
       ["glues the tag to the subject", `printf 'S\\n${TAG}\\n' >"$1"`, [], "S"],
       ["keeps a message under --no-verify", ":", ["-nem", "S"], "S"],
+      ["types on line 1 under --no-verify", typeOnLineOne("S"), ["--no-verify"], "S"],
+      ["replaces the file under --no-verify", `printf S >"$1"`, ["-nem", "old"], "S"],
     ] as const,
   )("%s", async ([, editor, flags, text], { repo }) => {
     await repo.git("config", "byline.sessionUrl", "https://runs.example/s/{id}");
     await repo.stage({ notes: "https://runs.example/s/in-the-diff\n" });
     expect((await editing(repo, editor, "commit", ...flags)).code).toBe(0);
     expect(await repo.messageOf()).toBe(`${text}\n\n${TAG}\n`);
+  });
+
+  test("that aborts under --no-verify does not tag a person's next commit", async ({ box, repo }) => {
+    await repo.stage();
+    expect((await editing(repo, ":", "commit", "-n")).code).toBe(1);
+    box.endSession();
+    await repo.commit("Mine");
+    expect(await repo.messageOf()).toBe("Mine\n");
+    expect(repo.read(".git/BYLINE_UNCHECKED")).toBeUndefined();
+  });
+
+  test("that replaces an amended message under --no-verify keeps sessions and notes", async ({ repo }) => {
+    await repo.with({ BYLINE_SESSION: "a" }).commit("Old");
+    await repo.sh("git notes add -m kept; git config notes.rewriteRef refs/notes/commits");
+    const { stderr } = await editing(repo, `echo New >"$1"`, "commit", "-n", "--amend");
+    expect(stderr).toMatch(/^byline: tagged commit \w+, which is now \w+\n$/);
+    expect(await repo.messageOf()).toBe(`New\n\nAgent-Session: a\n${TAG}\n`);
+    expect(await repo.git("notes", "show")).toBe("kept");
+  });
+
+  test("that replaces a squash's message in a rebase keeps every session", async ({ repo }) => {
+    for (const id of ["a", "b", "c"]) await repo.with({ BYLINE_SESSION: id }).commit(`By ${id}`);
+    const squash = repo.with({ GIT_SEQUENCE_EDITOR: "sed -i.old 2s/pick/squash/" });
+    expect((await editing(squash, `echo New >"$1"`, "rebase", "-i", "HEAD~3")).code).toBe(0);
+    expect(await repo.git("log", "--format=%s")).toBe("By c\nNew\nStart");
+    expect(await repo.sessionsOf("main~")).toEqual(["a", "b", SESSION]);
+    expect(await repo.sessionsOf("main")).toEqual(["c"]);
   });
 
   test("with another comment marker keeps a Markdown heading", async ({ repo }) => {

@@ -42,7 +42,9 @@ async function gitTrailers(box: Sandbox, messages: string[]) {
 }
 
 test("trailersOf finds the keys that git finds", async ({ box }) => {
-  const messages = await fc.sample(message, { seed: SEED, numRuns: 3000 });
+  const urlsAreTrailers = !await box.hasGit(56);
+  const agreed = message.filter((text) => !(urlsAreTrailers && text.includes("://")));
+  const messages = await fc.sample(agreed, { seed: SEED, numRuns: 3000 });
   const found = await gitTrailers(box, messages);
   for (const [i, text] of messages.entries()) {
     const keys = found[i].map((trailer) => trailer.split(":")[0]);
