@@ -58,7 +58,8 @@ export async function uninstall(scope: Scope, given?: string): Promise<string | 
   const manifest = readManifest(prefix);
   const wired = valueIn(config, scope, "byline.prefix") === prefix;
   const own = manifest?.wires.find((other) => isSamePlace(other, here));
-  if (!wired && !own) {
+  // Files that this config does not name may belong to another, so they go only when asked for.
+  if (!wired && !(own && given)) {
     const other = installations(config).at(-1);
     if (!other) return undefined;
     throw new UserError(

@@ -33,22 +33,33 @@ const fetch: Work = async (repo) => {
   };
 };
 
-/** 30 commits, 100 status calls, 5 amends, 2 rebases, a fetch and 5 pushes. */
-const workingDay: Work = async (repo) => {
-  await repo.sh(`git init -q --bare ../remote; git remote add origin ../remote
+/**
+ * 30 commits, 100 status calls, 5 amends, 2 rebases, a fetch and 5 pushes. The day starts on a
+ * branch that already has `earlier` commits, and its fetch brings `branches` new ones.
+ */
+const workingDay = (earlier: number, branches: number): Work => async (repo) => {
+  const quiet = repo.with({ GIT_CONFIG_PARAMETERS: "'core.hooksPath=/dev/null'" });
+  await quiet.sh(`git init -q --bare ../remote; git remote add origin ../remote
     git commit -qm Start --allow-empty; git push -q origin main`);
   let day = 0;
   return {
     before: () =>
-      repo.sh(`git checkout -q main; day=${++day}
+      quiet.sh(`git checkout -q main; day=${++day}
         for i in 1 2; do echo >up$day-$i; git add .; git commit -qm Upstream; done
-        git push -q origin main main:refs/heads/other$day; git update-ref refs/remotes/origin/main main~2
-        git update-ref -d refs/remotes/origin/other$day; git checkout -qb day$day main~2`),
+        git push -q origin main; git update-ref refs/remotes/origin/main main~2
+        seq ${branches} | sed "s|.*|create refs/heads/other$day-& main|" |
+          git -C ../remote update-ref --stdin
+        git checkout -qb day$day main~2
+        for i in $(seq ${earlier}); do
+          echo $i >e$i; git add .; git commit -qm "Earlier $i" -m "Agent-Session: a"
+        done
+        git push -q origin HEAD`),
     run: () =>
       repo.sh(`git fetch -q origin
         for round in 1 2 3 4 5; do
           for i in 1 2 3 4 5 6; do
-            git status -s; echo $i >f$round-$i; git status -s; git add .; git status -s; git commit -qm "Change $i"
+            git status -s; echo $i >f$round-$i; git status -s; git add .; git status -s
+            git commit -qm "Change $i"
           done
           git status -s; git commit -q --amend --no-edit; git status -s
           case $round in 2) git rebase -q origin/main~ ;; 4) git rebase -q origin/main ;; esac
@@ -57,10 +68,12 @@ const workingDay: Work = async (repo) => {
   };
 };
 
+let pieces = 0;
+
 async function time<K extends string>(boxes: Record<K, Sandbox>, work: Work, rounds: number) {
   const contenders = {} as Record<K, Contender>;
   for (const name in boxes) {
-    contenders[name] = await work(await boxes[name].init(`${work.name}/repo`));
+    contenders[name] = await work(await boxes[name].init(`work-${++pieces}/repo`));
   }
   return await race(contenders, rounds);
 }
@@ -162,7 +175,17 @@ export default async function* (): AsyncGenerator<Row> {
       0.35,
     );
     yield shareOfBaseline("Fetch of 200 new branches", await time(boxes, fetch, 5), 0.25);
-    yield shareOfBaseline("A working day", await time(boxes, workingDay, 3), 0.4);
+    const [busy, light] = [workingDay(32, 200), workingDay(0, 1)];
+    yield shareOfBaseline(
+      "A working day: rebases of 44 and 56, fetch of 200",
+      await time(boxes, busy, 3),
+      0.4,
+    );
+    yield shareOfBaseline(
+      "A light day: rebases of 12 and 24, fetch of 1",
+      await time(boxes, light, 3),
+      0.4,
+    );
   }
   Deno.env.set("TEST_GIT", `${await condaTool("git-2.56", "git=2.56")}/bin`);
   await using bare = bareBox(), baseline = await baselineBox(), byline = await bylineBox();

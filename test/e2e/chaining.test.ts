@@ -168,7 +168,9 @@ Agent-Session: ${SESSION}' --allow-empty; git commit -q --amend --allow-empty --
 
   test.for(["pre-commit", "commit-msg"])(
     "TERM to byline's %s ends the repository's",
-    async (name, { box, repo }) => {
+    async (name, { box, repo, skip }) => {
+      const canForward = (await box.run(["env", "--default-signal", "true"])).code === 0;
+      skip(launcher === "sh" && name === "commit-msg" && !canForward, "needs GNU env");
       repo.hook(
         name,
         `trap 'echo ended >../state; exit 1' TERM; echo up >../state; while :; do sleep 0.05; done`,

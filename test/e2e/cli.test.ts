@@ -1,4 +1,5 @@
 import { expect, test } from "../support/fixtures.ts";
+import { need } from "../support/programs.ts";
 
 test("--version names the compiler", async ({ box }) => {
   const { stdout } = await box.byline("--version");
@@ -50,4 +51,15 @@ test.for([
   const script = `${(await box.byline("completions", "bash")).stdout}
     COMP_WORDS=(${line}); COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); _byline; echo "\${COMPREPLY[*]}"`;
   expect(await box.must(["bash", "-c", script])).toBe(offer);
+});
+
+test("zsh completes a command and an option's value at the prompt", async ({ box, skip }) => {
+  box.write("completions", (await box.byline("completions", "zsh")).stdout);
+  const script = `zmodload zsh/zpty; zpty shell zsh -f
+    zpty -w shell 'autoload -Uz compinit; compinit -u; . ./completions; byline() { echo "$@" >typed; exit }'
+    zpty -w shell $'byline inst\\t--wiring c\\t'
+    zpty -r shell >/dev/null; cat typed`;
+  expect(await box.must([await need({ skip }, "zsh"), "-fc", script])).toBe(
+    "install --wiring config",
+  );
 });

@@ -41,10 +41,13 @@ describe("when the runtime", () => {
     expect(box.read("seen")).toBe("--require /none.js 9 --bad\n");
   });
 
-  test("has too little address space, the commit is made", async ({ repo }) => {
-    await repo.sh("ulimit -v 2000000; git commit -q --allow-empty -m S");
-    expect(await repo.git("log", "-1", "--format=%s")).toBe("S");
-  });
+  test.runIf(Deno.build.os === "linux")(
+    "has too little address space, the commit is made",
+    async ({ repo }) => {
+      await repo.sh("ulimit -v 2000000; git commit -q --allow-empty -m S");
+      expect(await repo.git("log", "-1", "--format=%s")).toBe("S");
+    },
+  );
 });
 
 test("tagging needs nothing on PATH but git, and no shell option stops it", async ({ box, repo }) => {
@@ -80,14 +83,17 @@ test.for(
   expect(await repo.git("status", "--porcelain")).toBe("");
 });
 
-test("a full disk under the rewrite log costs a warning", async ({ box, repo }) => {
-  await box.sh(
-    `mkdir -p artifacts/_provenance; ln -s /dev/full artifacts/_provenance/${SESSION}.log`,
-  );
-  const { code, stderr } = await repo.run([...COMMIT, "--amend"]);
-  expect([code, stderr]).toEqual([0, expect.stringMatching(/^byline: cannot log the rewrite: /)]);
-  expect(box.read("artifacts/hooks.log")).toContain("cannot log the rewrite");
-});
+test.runIf(Deno.build.os === "linux")(
+  "a full disk under the rewrite log costs a warning",
+  async ({ box, repo }) => {
+    await box.sh(
+      `mkdir -p artifacts/_provenance; ln -s /dev/full artifacts/_provenance/${SESSION}.log`,
+    );
+    const { code, stderr } = await repo.run([...COMMIT, "--amend"]);
+    expect([code, stderr]).toEqual([0, expect.stringMatching(/^byline: cannot log the rewrite: /)]);
+    expect(box.read("artifacts/hooks.log")).toContain("cannot log the rewrite");
+  },
+);
 
 test("an overrun is logged with its phase, and the repository's hook is never timed", async ({ box, repo }) => {
   await repo.git("config", "byline.commit.budget", "1000");

@@ -1,5 +1,7 @@
+import type { TestContext } from "vitest";
 import { condaTool } from "../../scripts/tools.ts";
 import { describe, EXECUTABLE, expect, SESSION, test } from "../support/fixtures.ts";
+import { need } from "../support/programs.ts";
 import type { Place, Sandbox } from "../support/sandbox.ts";
 
 const snapshot = (place: Place, folder: string) =>
@@ -7,8 +9,13 @@ const snapshot = (place: Place, folder: string) =>
     `cd ${folder}; for f in $(find . -type f | sort); do ls -l $f | cut -c-10; cksum $f; done`,
   );
 
-async function useGit(box: Sandbox, version: string) {
-  box.env.PATH = `${await condaTool(`git-${version}`, `git=${version}`)}/bin:${box.env.PATH}`;
+async function useGit(box: Sandbox, skip: TestContext["skip"], version: string) {
+  const folder = await need(
+    { skip },
+    `git ${version}`,
+    () => condaTool(`git-${version}`, `git=${version}`),
+  );
+  box.env.PATH = `${folder}/bin:${box.env.PATH}`;
 }
 
 test("install writes read-only files, whatever the umask, and twice is once", async ({ box }) => {
@@ -30,7 +37,8 @@ test("commits made during a reinstall are all tagged", async ({ box, repo }) => 
 
 test.for([["system", "sh"], ["global", "none"]])(
   "an earlier %s hooks path is chained to by %s, and put back",
-  async ([scope, launcher], { box }) => {
+  async ([scope, launcher], { box, skip }) => {
+    skip(!await box.hasGit(32), "git 2.31 would write its real system config");
     box.write("home/my hooks/pre-commit", `#!/bin/sh\necho earlier >>"$HOME/ran"`, 0o755);
     await box.git("config", `--${scope}`, "core.hooksPath", "~/my hooks");
     const configs = () => [box.read("gitconfig"), box.read("home/.gitconfig")];
@@ -72,8 +80,8 @@ test("uninstall names the scope that is installed", async ({ box }) => {
 describe("config hooks", () => {
   test.for([["hooks-path", "sh"], ["hooks-path", "none"], ["config", "sh"], ["config", "none"]])(
     "with --wiring %s --launcher %s, ours and the repository's run once, displaced or not",
-    async ([wiring, launcher], { box }) => {
-      await useGit(box, "2.56");
+    async ([wiring, launcher], { box, skip }) => {
+      await useGit(box, skip, "2.56");
       await box.install("--wiring", wiring, "--launcher", launcher);
       expect(box.read("gitconfig")!.includes("hooksPath")).toBe(wiring === "hooks-path");
       box.startSession();
@@ -100,16 +108,16 @@ describe("config hooks", () => {
     },
   );
 
-  test("do not block git when byline's files are gone", async ({ box }) => {
-    await useGit(box, "2.56");
+  test("do not block git when byline's files are gone", async ({ box, skip }) => {
+    await useGit(box, skip, "2.56");
     await box.install("--wiring", "config");
     await box.sh("chmod -R u+w opt; rm -r opt");
     const repo = await box.init("repo");
     expect((await repo.run(["git", "commit", "--allow-empty", "-m", "S"])).code).toBe(0);
   });
 
-  test("are refused on an older git", async ({ box }) => {
-    await useGit(box, "2.31");
+  test("are refused on an older git", async ({ box, skip }) => {
+    await useGit(box, skip, "2.31");
     await expect(box.install("--wiring", "config")).rejects.toThrow("needs git 2.54 or later");
     expect(box.prefix.existsSync()).toBe(false);
   });
@@ -177,7 +185,8 @@ describe("--scope repo", () => {
 
 test.for(["system", "global"])(
   "exec hides a %s hooks path, and keeps what the command sets",
-  async (scope, { box }) => {
+  async (scope, { box, skip }) => {
+    skip(!await box.hasGit(32), "git 2.31 would write its real system config");
     await box.git("config", `--${scope}`, 'odd.a "b".c', 'x\\y\n"z"');
     await box.install("--scope", scope);
     const repo = await box.init("repo");
