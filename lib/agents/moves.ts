@@ -1,6 +1,7 @@
 // The moves of a work tree's `HEAD`, and which of them made a commit.
 import { decode, records } from "../base/text.ts";
 import { readObjects } from "../git/batch.ts";
+import { currentBranch } from "../git/commits.ts";
 import type { Repository } from "../git/repository.ts";
 import { git } from "../git/run.ts";
 import type { Context, JournalEvent } from "../journal/events.ts";
@@ -81,9 +82,4 @@ async function movesByTime({ repository, since }: Stretch): Promise<Move[]> {
     .flatMap(([, commit, written]) => Number(written) >= second ? commit! : []);
   const branch = commits.length > 0 ? await currentBranch(repository) : undefined;
   return commits.map((commit) => ({ old: "", commit, reason: "commit", branch }));
-}
-
-async function currentBranch({ root }: Repository): Promise<string | undefined> {
-  const ref = await git(["symbolic-ref", "--quiet", "HEAD"], { cwd: root }).maybe();
-  return ref?.replace(/^refs\/heads\//, "");
 }

@@ -4,8 +4,8 @@ import { type Session, sessionFileTime } from "../session/resolve.ts";
 import { artifactsFolder } from "../session/settings.ts";
 
 /** The empty file whose time is when byline first saw an id in `BYLINE_SESSION`. */
-export function firstSeenPath(id: string, artifacts = artifactsFolder()): string {
-  return `${artifacts}/state/${id}/first-seen`;
+function firstSeenPath(id: string): string {
+  return `${artifactsFolder()}/state/${id}/first-seen`;
 }
 
 /**

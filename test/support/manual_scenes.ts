@@ -38,7 +38,10 @@ export const SCENES: Record<string, (world: World) => Promise<Stage | void> | St
     repo.write("payload.json", JSON.stringify({ ...payload, ...running("git push --no-verify") }));
   },
 
-  "byline install --scope": ({ box }) => void box.write("gitconfig", ""),
+  // Git must first forget the installation that tests share, or this would replace it.
+  "byline install --scope"({ box }) {
+    for (const config of ["gitconfig", "home/.gitconfig"]) box.write(config, "");
+  },
 
   async "byline seal"(world) {
     await launcherKey(world);
@@ -72,7 +75,8 @@ export const SCENES: Record<string, (world: World) => Promise<Stage | void> | St
     return { finds: true };
   },
 
-  async "pre-commit install"({ repo, skip }) {
+  async "pre-commit install"({ box, repo, skip }) {
+    if (!await box.hasGit(32)) skip("on git 2.31, 'byline exec' cannot hide a global install");
     const { path } = await need({ skip }, "the hook tools", installHookTools);
     return { env: { PATH: `${repo.env.PATH}:${path}` } };
   },
