@@ -70,7 +70,8 @@ export async function readDiffs(
   let rest = "";
   for await (const piece of command.stream()) {
     const lines = decoder.decode(piece, { stream: true }).split("\n");
-    lines[0] = rest + lines[0];
+    // A line that is past the limit already says all that its remainder would.
+    lines[0] = rest.length > LIMITS.guardDiffBytes ? rest : rest + lines[0];
     rest = lines.pop()!;
     for (const line of lines) parser.read(line);
   }

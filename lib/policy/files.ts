@@ -1,9 +1,9 @@
 import { UserError } from "../base/errors.ts";
 import { readText, stat } from "../base/files.ts";
-import { LIMITS } from "../base/limits.ts";
 import type { Repository } from "../git/repository.ts";
 import { organisationFile, readOrganisation } from "./organisation.ts";
-import { parsePolicy, tooLarge } from "./parse.ts";
+import { parsePolicy } from "./parse.ts";
+import { isTooLarge, tooLarge } from "./state.ts";
 import { type Origin, POLICY_FILES, type Problem } from "./types.ts";
 
 /** A policy file on disk, and its mistakes. */
@@ -21,7 +21,7 @@ export interface CheckedFile {
 export function checkFile(path: string, origin: Origin, name = path): CheckedFile {
   const info = stat(path);
   if (!info || info.isDirectory) throw new UserError(`no file '${name}'`, "name a policy file");
-  if (info.size > LIMITS.policyBytes) return { file: name, text: "", problems: [tooLarge(name)] };
+  if (isTooLarge(path)) return { file: name, text: "", problems: [tooLarge(name)] };
   const text = readText(path)!;
   return { file: name, text, problems: parsePolicy(text, name, origin).problems };
 }

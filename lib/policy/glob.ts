@@ -2,6 +2,9 @@
 import picomatch from "picomatch";
 import { inside } from "../base/paths.ts";
 
+/** A `**` that stands for any number of folders, outside braces. */
+const ANY_FOLDERS = /(?:^|\/)(?:\*\*\/)+(?![^{]*\})/;
+
 const compiled = new Map<string, RegExp>();
 
 /**
@@ -41,10 +44,20 @@ function covers(pattern: string, path: string): boolean {
     const name = pattern.replace(/\/+$/, "");
     const glob = (name.includes("/") ? name : `**/${name}`).replace(/^\.?\//, "");
     // The folder itself counts too: it may be a symlink or a submodule.
-    const own = sourceOf(glob.replace(/(?<=.)\/\*\*$/, ""));
-    compiled.set(pattern, expression = new RegExp(`^(?:${own})(?:/|$)`, "s"));
+    const parts = glob.replace(/(?<=.)(\/\*\*)+$/, "").split(ANY_FOLDERS);
+    compiled.set(pattern, expression = new RegExp(`^${parts.map(partSource).join("")}`, "s"));
   }
   return expression.test(path);
+}
+
+/** What stands between two `**`, with the folders before it, as a regular expression's source. */
+function partSource(part: string, at: number, parts: string[]): string {
+  const source = `${at > 0 ? "(?:[^/]*/)*?" : ""}(?:${sourceOf(part)})`;
+  if (at === parts.length - 1) return `${source}(?:/|$)`;
+  if (/\{[^}]*(\/|\*\*)/.test(part)) return `${source}/`;
+  // A lookahead keeps its first match. Where the number of names is fixed, trying later ones finds
+  // no more, at a cost that grows with the power of the number of parts.
+  return part && `(?=(?<part${at}>${source}/))\\k<part${at}>`;
 }
 
 /** A glob as the source of a regular expression with no anchors. */

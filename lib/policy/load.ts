@@ -4,7 +4,7 @@ import { dirname } from "../base/paths.ts";
 import { sha256 } from "../base/text.ts";
 import type { Repository } from "../git/repository.ts";
 import { policyFolder } from "../session/settings.ts";
-import { hasPolicyFile, readStored, stateFolder } from "./state.ts";
+import { hasPolicyFile, isTooLarge, readStored, stateFolder } from "./state.ts";
 import { type LoadedPolicy, USUAL_BRANCHES } from "./types.ts";
 
 /** A session's policy for one repository, as it is stored. */
@@ -67,7 +67,9 @@ function stampOf(repository: Repository | undefined): string {
     for (const name of listFolder(policyFolder())) {
       const path = `${policyFolder()}/${name}`;
       // The content itself: an edit can keep a file's size and time.
-      if (/\.(yml|sig)$|^allowed_signers$/.test(name)) parts.push(name, readText(path));
+      if (/\.(yml|sig)$|^allowed_signers$/.test(name)) {
+        parts.push(name, isTooLarge(path) || readText(path));
+      }
     }
   } catch (error) {
     parts.push(`${error}`);

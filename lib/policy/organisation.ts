@@ -3,6 +3,7 @@ import { listFolder, readText, stat } from "../base/files.ts";
 import { policyFolder } from "../session/settings.ts";
 import { readPolicy } from "./read.ts";
 import { signerOf } from "./signing.ts";
+import { isTooLarge, tooLarge } from "./state.ts";
 import type { Reading } from "./types.ts";
 
 /** One saved version of the organisation's policy. */
@@ -53,15 +54,16 @@ export async function readOrganisation(): Promise<Reading> {
   let source = policyFolder();
   try {
     source = organisationFile();
-    const text = readText(source);
     const signature = readText(`${source}.sig`);
     const mustBeSigned = signature !== undefined || stat(signersFile()) !== undefined;
     const read = async (name: string, text: string, signature?: string): Promise<Reading> =>
       !mustBeSigned || await policySigner(text, signature)
         ? await readPolicy(text, name, "organisation")
         : refused(name);
-    if (text === undefined && (!mustBeSigned || versions().length === 0)) return {};
-    const current = text === undefined ? refused(source) : await read(source, text, signature);
+    if (!stat(source) && (!mustBeSigned || versions().length === 0)) return {};
+    const current = isTooLarge(source)
+      ? { source, problem: tooLarge(source) }
+      : await read(source, readText(source) ?? "", signature);
     for (const { text, signature, number } of current.problem ? versions().reverse() : []) {
       const saved = await read(`${source} (version ${number})`, text, signature);
       if (saved.written) return { ...saved, problem: current.problem };

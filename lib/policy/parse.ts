@@ -4,6 +4,7 @@ import { nearest } from "../base/nearest.ts";
 import { parseBoolean } from "../git/config.ts";
 import { KEY_NAMES, KEYS, LOCK_NAMES, SECTIONS, type Shape } from "./keys.ts";
 import { allowedSigner } from "./signing.ts";
+import { tooLarge } from "./state.ts";
 import type { Key, Origin, Problem, Written } from "./types.ts";
 
 /** A policy file, read. With any problem, `written` is not to be used. */
@@ -139,14 +140,6 @@ class Parser {
     const { line } = this.lines.linePos(offset);
     this.problems.push({ message: `${this.source}:${line}: ${message}`, hint });
   }
-}
-
-/** The problem of a policy file past the size limit. */
-export function tooLarge(source: string): Problem {
-  return {
-    message: `${source}: the file is larger than ${LIMITS.policyBytes / 1024} KiB`,
-    hint: "use patterns in place of long lists",
-  };
 }
 
 function isEmpty(node: unknown): boolean {

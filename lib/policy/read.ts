@@ -1,6 +1,7 @@
 import { LIMITS } from "../base/limits.ts";
 import type { Repository } from "../git/repository.ts";
 import { gitIn } from "./git.ts";
+import { tooLarge } from "./state.ts";
 import { type Origin, POLICY_FILES, type Reading } from "./types.ts";
 
 /** Reads a policy's text. Only now is the YAML parser loaded. */
@@ -26,7 +27,7 @@ export async function readCommitted(
     return { source, problem: { message: `${source}: not a regular file`, hint } };
   }
   if (Number(size) > LIMITS.policyBytes) {
-    return { source, problem: (await import("./parse.ts")).tooLarge(source) };
+    return { source, problem: tooLarge(source) };
   }
   return readPolicy(
     await gitIn(repository, ["cat-file", "blob", blob]).text(),

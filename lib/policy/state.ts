@@ -1,7 +1,8 @@
 import { readText, stat } from "../base/files.ts";
+import { LIMITS } from "../base/limits.ts";
 import type { Repository } from "../git/repository.ts";
 import { artifactsFolder } from "../session/settings.ts";
-import { POLICY_FILES } from "./types.ts";
+import { POLICY_FILES, type Problem } from "./types.ts";
 
 /** The folder for what byline remembers during a session. */
 export function stateFolder(sessionId: string): string {
@@ -11,6 +12,19 @@ export function stateFolder(sessionId: string): string {
 /** Whether the work tree has a policy file, which may not be the one in force. */
 export function hasPolicyFile({ root }: Repository): boolean {
   return POLICY_FILES.some((name) => stat(`${root}/${name}`));
+}
+
+/** Whether a file is larger than a policy may be, and so is not to be read. */
+export function isTooLarge(path: string): boolean {
+  return (stat(path)?.size ?? 0) > LIMITS.policyBytes;
+}
+
+/** The problem of a policy file past the size limit. */
+export function tooLarge(source: string): Problem {
+  return {
+    message: `${source}: the file is larger than ${LIMITS.policyBytes / 1024} KiB`,
+    hint: "use patterns in place of long lists",
+  };
 }
 
 /** A stored record, unless it is missing, damaged or of another version: each can be made again. */
