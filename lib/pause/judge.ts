@@ -1,3 +1,4 @@
+import { expandHome } from "../base/home.ts";
 import { dirname } from "../base/paths.ts";
 import type { Repository } from "../git/repository.ts";
 import { loadPolicy } from "../policy/load.ts";
@@ -78,8 +79,7 @@ class Judge {
   }
 
   private async action(action: Action): Promise<void> {
-    const at = (path: string): string =>
-      locate(this.call.cwd, path.replace(/^~(?=\/)/, () => Deno.env.get("HOME") ?? "~"));
+    const at = (path: string): string => locate(this.call.cwd, expandHome(path));
     if (action.kind === "shell") return await this.shell(action.command, at(action.cwd ?? "."));
     if (action.kind === "read") return await this.files([], action.paths.map(at));
     if (action.kind === "write") {

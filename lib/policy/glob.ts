@@ -1,5 +1,6 @@
 // @ts-types="@types/picomatch"
 import picomatch from "picomatch";
+import { expandHome } from "../base/home.ts";
 import { inside } from "../base/paths.ts";
 
 /** A `**` that stands for any number of folders, outside braces. */
@@ -20,7 +21,7 @@ export function pathRule(patterns: string[], path: string): string | undefined {
 export function fileRule(patterns: string[], path: string, root?: string): string | undefined {
   const relative = root === undefined ? undefined : inside(root, path);
   return lastMatch(patterns, (pattern) => {
-    const expanded = pattern.replace(/^~(?=\/)/, () => Deno.env.get("HOME") ?? "~");
+    const expanded = expandHome(pattern);
     if (relative !== undefined && covers(pattern, relative)) return true;
     return (relative === undefined || expanded.startsWith("/")) && covers(expanded, path.slice(1));
   });

@@ -2,6 +2,7 @@
 import { feed, spawn } from "../base/budget.ts";
 import { UserError } from "../base/errors.ts";
 import { remove } from "../base/files.ts";
+import { expandHome } from "../base/home.ts";
 import { decode, records } from "../base/text.ts";
 import { gitConfig } from "../git/config.ts";
 import { scratchFolder } from "../session/scratch.ts";
@@ -27,7 +28,7 @@ export async function signingKey(given: string | undefined): Promise<string> {
   if (given) return given;
   const config = await gitConfig();
   const key = config.get("gpg.format") === "ssh" && config.get("user.signingKey");
-  if (key) return key.replace(/^~(?=\/)/, Deno.env.get("HOME") ?? "~");
+  if (key) return expandHome(key);
   throw new UserError("no key to sign with", "pass --key with an SSH private key file");
 }
 

@@ -1,4 +1,5 @@
 import { ifPresent } from "../base/files.ts";
+import { expandHome } from "../base/home.ts";
 import { dirname, inside } from "../base/paths.ts";
 import type { Repository } from "../git/repository.ts";
 import { operatorSetting } from "../session/settings.ts";
@@ -13,7 +14,7 @@ export async function isTrusted({ root, commonDir }: Repository): Promise<boolea
   const paths = [root, commonDir.endsWith("/.git") ? dirname(commonDir) : commonDir];
   return values.slice(values.lastIndexOf("") + 1).some((value) => {
     if (value === "*") return true;
-    const named = value.replace(/^~(?=\/)/, () => Deno.env.get("HOME") ?? "~").replace(/\*$/, "");
+    const named = expandHome(value).replace(/\*$/, "");
     const real = named.startsWith("/") ? ifPresent(() => Deno.realPathSync(named)) : undefined;
     if (real === undefined) return false;
     return paths.some((path) => value.endsWith("/*") ? inside(real, path) : path === real);
