@@ -13,7 +13,7 @@ const BLIND = new RegExp(
   "^(|echo|printf|ls|tree|stat|test|\\[|du|find|fd|basename|dirname|realpath|readlink|which|type|" +
     "cd|pushd|export|unset|eval|true|:|byline)$",
 );
-const GIT_READERS = /^(add|show|diff|log|blame|grep|cat-file|hash-object|archive|commit|config)$/;
+const GIT_READERS = /^(add|show|diff|log|blame|grep|cat-file|hash-object|archive|commit)$/;
 
 /** Programs whose first operand is a pattern or a program, unless an option gives that. */
 const PATTERN_FIRST = /^([ef]?grep|rg|ag|sed|g?awk|jq|yq)$/;
@@ -26,7 +26,10 @@ const SEARCH_OPTION = /^-[egABCm]$/;
 /** The paths that a command may read. */
 export function readsBy(command: SimpleCommand): string[] {
   const { name, git, reads, wraps } = command;
-  if (wraps || BLIND.test(name) || (git && !GIT_READERS.test(git.command))) return reads;
+  const opensConfig = git?.command === "config" && git.args.some((arg) => /^(-f|--file)/.test(arg));
+  if (wraps || BLIND.test(name) || (git && !GIT_READERS.test(git.command) && !opensConfig)) {
+    return reads;
+  }
   const { args, cwd } = git ?? command;
   const searches = PATTERN_FIRST.test(git?.command ?? name);
   let patternNext = searches && !args.some((arg) => /^(-e|-f|--regexp|--file)(=|$)/.test(arg));
