@@ -22,7 +22,11 @@ export async function linkNewCommit(repository: Repository): Promise<void> {
   const has = (name: string): boolean => !!stat(`${repository.gitDir}/${name}`);
   if (!stat(`${repository.commonDir}/byline/writes`)) return;
   if (["rebase-merge", "CHERRY_PICK_HEAD", "REVERT_HEAD"].some(has)) return;
-  const [changes, limits] = await Promise.all([changesOf("HEAD"), lookback()]);
+  const [changes, replay, limits] = await Promise.all([
+    changesOf("HEAD"),
+    lastReplay(),
+    lookback(),
+  ]);
   const covered = coverage(changes);
   const writes = await writesInWindow(
     changes,
@@ -31,8 +35,7 @@ export async function linkNewCommit(repository: Repository): Promise<void> {
   );
   const links = matchWrites(changes.commit, covered, writes);
   forgetWritesBefore(repository, Date.now() - limits.max);
-  if (links.length === 0) return;
-  if (await isReplay(changes.commit)) return;
+  if (links.length === 0 || replay === changes.commit) return;
   enterPhase("write note");
   await addLinks(repository, links, "files", await currentBranch(repository));
 }
@@ -67,12 +70,13 @@ export async function linkCommit(
 }
 
 /**
- * After a conflict or an editor, git has cleared a cherry-pick's or revert's state by the time of
- * `post-commit`. The reflog still tells, and for a resolved revert, git's own subject does.
+ * The commit that `HEAD` last moved to, if it is a cherry-pick or a revert. After a conflict or an
+ * editor, git has cleared their state by the time of `post-commit`. The reflog still tells, and for
+ * a resolved revert, git's own subject does.
  */
-async function isReplay(commit: string): Promise<boolean> {
+async function lastReplay(): Promise<string | undefined> {
   const args = ["log", "-1", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "HEAD"];
   const entry = await git([...args, "--"]).text();
-  const replay = /^\w+ (revert:|cherry-pick:|commit \(cherry-pick\):|commit: (Revert|Reapply) ")/;
-  return entry.startsWith(commit) && replay.test(entry);
+  const replay = /^(\w+) (revert:|cherry-pick:|commit \(cherry-pick\):|commit: (Revert|Reapply) ")/;
+  return replay.exec(entry)?.[1];
 }

@@ -44,6 +44,23 @@ const afterUnhooked = (work: string, command: string): Step => [
   }),
 ];
 
+/** Answers a tool call that waits for a person. */
+const answering = (answer: string, rest = ""): Step => [`\`approvals ${answer}\``, (repo) => {
+  let id = "";
+  let waiting: Promise<unknown> | undefined;
+  return {
+    async before() {
+      await waiting;
+      waiting = send(repo, "claude/PreToolUse", running("npm publish")());
+      const first = () => repo.sh("byline approvals list | cut -f1");
+      for (let tries = 0; !(id = await first()); tries++) {
+        if (tries === 100) throw new Error("no tool call is waiting");
+      }
+    },
+    run: () => repo.sh(`byline approvals ${answer} ${id} ${rest}`),
+  };
+}];
+
 const running = (command: string) => () => ({ tool_input: { command } });
 const EDIT = "echo $$ >>src/app.js; git add src/app.js";
 const COMMIT = "git commit -q -F ../message";
@@ -135,6 +152,8 @@ const COMMANDS: Step[] = [
   ),
   command("approve", "HEAD --key ../key"),
   command("approvals list"),
+  answering("approve", "--key ../key"),
+  answering("deny"),
   command("policy check"),
   command("policy show"),
   command("policy explain", "'git push origin work'"),
@@ -166,6 +185,8 @@ const COMMANDS: Step[] = [
   command("agents remove", "", "byline agents install --all"),
   command("agents pr", "--all --branch hooks-$$"),
   command("exec", "-- true"),
+  command("provenance disable"),
+  command("provenance enable"),
   command("provenance status"),
   command("completions", "bash"),
   command("session"),
@@ -213,7 +234,7 @@ export default async function* (): AsyncGenerator<Row> {
   yield* manyRefs();
 }
 
-export async function* timeSteps(repo: Repo): AsyncGenerator<[string, number]> {
+async function* timeSteps(repo: Repo): AsyncGenerator<[string, number]> {
   for (const [work, step] of [...HOOKS, ...EVENTS, ...COMMANDS]) {
     yield [work, await best(step(repo))];
   }
@@ -221,6 +242,9 @@ export async function* timeSteps(repo: Repo): AsyncGenerator<[string, number]> {
   for (const [name, input] of Object.entries(TOOLS)) {
     yield [`MCP: \`${name}\``, await best({ run: () => mcp.text(name, input) })];
   }
+  let id = "";
+  const before = async () => ({ id } = await mcp.json("remember", { text: "Gone" }));
+  yield ["MCP: `forget`", await best({ before, run: () => mcp.text("forget", { id }) })];
   for (const [work, step] of LAST) yield [work, await best(step(repo))];
 }
 
@@ -233,11 +257,11 @@ async function best({ before, run }: Contender, runs = 2) {
     return performance.now() - started;
   };
   const first = await once();
-  return first > 1000 || runs === 1 ? first : Math.min(first, await once());
+  return first > 250 || runs === 1 ? first : Math.min(first, await once());
 }
 
 /** Each branch has a commit of its own, on top of the one before, and so gets a capture. */
-export async function* manyRefs(): AsyncGenerator<Row> {
+async function* manyRefs(): AsyncGenerator<Row> {
   await using box = new Sandbox();
   const repo = await buildWorld(box, "small");
   await manyCommits(repo, 1000, TAG, "pushed");

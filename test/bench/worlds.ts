@@ -10,6 +10,12 @@ export const TAG = `Agent-Session: ${SESSION}`;
 /** A clone of a public repository with a long history, which is only read. */
 export const REAL_REPOSITORY = Deno.env.get("BENCH_REPOSITORY");
 
+const OLD_CAPTURE = JSON.stringify({
+  ...{ v: 1, status: "attempted", time: "2026-12-01T00:00:00.000Z", repository: "/srv/a" },
+  ...{ remote: "origin", url: "/srv/a.git", kind: "create", local_ref: "a", remote_ref: "a" },
+  ...{ commits: 0, prerequisites: [], bytes: 0, files: {} },
+});
+
 const times = (count: number, text: (n: number) => string) =>
   Array.from({ length: count }, (_, n) => text(n)).join("");
 
@@ -29,15 +35,17 @@ export const WORLDS = {
     await manyCommits(repo, 10_000);
     const ids = (await repo.git("rev-list", "-10000", "main")).split("\n");
     const folders = ["heads", "tags", "remotes/origin", "remotes/fork"];
-    const input = times(10_000, (n) => `create refs/${folders[n % 4]}/topic-${n} ${ids[n]}\n`);
-    await repo.must(["git", "update-ref", "--stdin"], { input });
+    const line = (n: number) =>
+      `${ids[n]} refs/${folders[n % 4]}/topic-${n}
+`;
+    repo.write(".git/packed-refs", times(10_000, line));
   },
 
   "5,000 commits": () => ({ commits: 5000 }),
 
   "1 MB message": () => ({ body: times(20_000, () => `${"word ".repeat(9)}end.\n`) }),
 
-  /** 20,000 sessions that each rewrote five commits, and one of 20,000 events that is still running. */
+  /** 20,000 sessions that each rewrote five commits, 5,000 captures, and a session of 20,000 events. */
   "a year": (_: Repo, box: Sandbox) => {
     writeExampleFleet(`${box.artifacts}`, 20_000, 10);
     const id = (n: number) => createHash("sha1").update(`${n}`).digest("hex");
@@ -46,6 +54,9 @@ export const WORLDS = {
       Deno.utimeSync(`${path}`, 1.7e9, 1.7e9);
       const line = () => `2026-12-01T00:00:00.000Z\trebase\t${id(n++)}\t${id(n++)}\t/srv/a\tv1\n`;
       box.write(`artifacts/_provenance/${name.replace(/jsonl$/, "log")}`, times(5, line));
+    }
+    for (let n = 0; n < 5000; n++) {
+      box.write(`artifacts/pushes/20261201T000000.000Z-main-${n}/metadata.json`, OLD_CAPTURE);
     }
     const events = Array.from({ length: 20_000 }, () => ({ event: "tool", tool: "Shell" }));
     writeJournal(`${box.artifacts}`, SESSION, chained(SESSION, events));
@@ -68,6 +79,7 @@ export async function buildWorld(box: Sandbox, name: WorldName) {
   const key = await box.sh("ssh-keygen -qt ed25519 -N '' -C '' -f key; cat key.pub");
   const repo = await clonedIn(box, {
     "byline.yml": `scope: { deny: [".github/**"], approval: ["migrations/**"] }\n` +
+      `agent: { ask: [npm publish], remote: true }\n` +
       `signers: ["approver@example.com ${key.trim()}"]\n`,
     "README.md": "start\n",
     "src/app.js": "one\n",
