@@ -1,6 +1,7 @@
 // Git's configuration read straight from its files, for a decision that cannot afford a process.
 // Tests hold the parser to git's own answers.
 import { readText, stat } from "../base/files.ts";
+import { expandHome } from "../base/home.ts";
 import { dirname, resolve } from "../base/paths.ts";
 import type { Repository } from "./repository.ts";
 
@@ -59,8 +60,7 @@ export function readConfigFile(path: string, depth = 0): ConfigValue[] {
   if (depth > MAX_INCLUDE_DEPTH) return [];
   return parseConfig(textOf(path)).flatMap(([key, value]) => {
     if (!/^include(if\..*)?\.path$/.test(key)) return [[key, value]];
-    const included = value.replace(/^~(?=\/)/, () => Deno.env.get("HOME") ?? "~");
-    return readConfigFile(resolve(dirname(path), included), depth + 1);
+    return readConfigFile(resolve(dirname(path), expandHome(value)), depth + 1);
   });
 }
 

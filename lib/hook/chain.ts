@@ -2,6 +2,7 @@
 // shell, so that it holds when the runtime does not start; one suite of tests binds the two.
 import { feed, stop } from "../base/budget.ts";
 import { ifPresent, stat } from "../base/files.ts";
+import { expandHome } from "../base/home.ts";
 import { messageOf } from "../base/errors.ts";
 import { noticesAreOnStdout, printToStderr, say } from "../base/print.ts";
 import { gitConfig, parseBoolean } from "../git/config.ts";
@@ -79,7 +80,7 @@ function callMark(name: string): string {
 }
 
 function expand(value: string): string {
-  return value.replace(/^~(?=\/|$)/, () => Deno.env.get("HOME") ?? "~") || "/dev/null";
+  return expandHome(value) || "/dev/null";
 }
 
 /** Git names a hook relative to the folder it runs in, where it can. */

@@ -9,7 +9,7 @@ const FREE_TEXT = /^(message|reason|remote|vcs\.repository\.url\.full)$/;
 
 /** The last here-document of a line: the line's rest, then everything up to its delimiter. */
 const HERE_DOCUMENT =
-  /((?<!<)<<-?[ \t]*\\?["']?([A-Za-z_][\w.-]*)\b(?:(?![^<\n]<<[^<]).){0,2000})\r?\n[^]*?(\n\t*\2$|$(?![\r\n]))/gm;
+  /((?<!<)<<-?[ \t]*\\?["']?(?!\d+ ?\))(\w[\w.-]*)\b(?:(?![^<\n]<<[^<]).){0,2000})\r?\n[^]*?(\n\t*\2$|$(?![\r\n]))/gm;
 const QUOTED = String.raw`"(?:[^"\\]+|\\[^])*"?|'[^']*'?|\\[^]`;
 const HERE_STRING = new RegExp(String.raw`(<<<[ \t]*)(?:${QUOTED}|[^\s"'\\;&|<>)]+)*`, "g");
 const PATCH = /(\*\*\* Begin Patch)[^]*?(\n\*\*\* End Patch|$)/g;

@@ -1,5 +1,6 @@
 // What git is doing to the commit whose message a hook has been given.
 import { readText, stat } from "../base/files.ts";
+import { expandHome } from "../base/home.ts";
 import type { Caller } from "../git/caller.ts";
 import type { Config } from "../git/config.ts";
 import { Arguments, COMMIT_SYNTAX } from "../git/options.ts";
@@ -80,6 +81,6 @@ function isReplay(
 function templatePath(given: Arguments, config: Config): string | undefined {
   const option = given.find("-t", "--template")?.value?.replace(/^:\(optional\)/, "");
   if (option) return option.startsWith("/") ? option : (Deno.env.get("GIT_PREFIX") ?? "") + option;
-  return config.get("commit.template")?.replace(/^:\(optional\)/, "")
-    .replace(/^~\//, () => `${Deno.env.get("HOME")}/`);
+  return expandHome(config.get("commit.template")?.replace(/^:\(optional\)/, "") ?? "") ||
+    undefined;
 }

@@ -63,6 +63,7 @@ test.for([
   ["a here-document", "cat >a <<'EOF'\nhunter2\n\nEOF2\nEOF\nmake", "cat >a <<'EOF'\n…\nEOF\nmake"],
   ["a here-document with no end", "cat >a <<-END\nhunter2\nmore\n", "cat >a <<-END\n…"],
   ["a second here-document", "a <<A 3<<B\none\nA\nhunter2\nB\nmake", "a <<A 3<<B\n…\nB\nmake"],
+  ["a here-document with a digit", "cat >a <<1E\nhunter2\n1E\nmake", "cat >a <<1E\n…\n1E\nmake"],
   ["a here-string", 'tee a <<< "hunter2; more" && make', "tee a <<< … && make"],
   ["what echo writes", `echo "a \\" > b" 'c;\nd' >>.env; make`, "echo … >>.env; make"],
   ["what printf gives tee", "printf %s hunter2 | sudo tee a", "printf … | sudo tee a"],
