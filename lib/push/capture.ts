@@ -71,12 +71,14 @@ async function captureAll(
   const deadline = performance.now() + budget / 2;
   progress.changes = await describeChanges(survey, by);
   const { enabled, standalone, maxSize } = await captureSettings(cwd);
+  const foreign: string[] = [];
   const wanted = progress.changes.filter((change) => {
     if (change.added.size > 0 || (change.remoteId && change.kind !== "update")) return enabled;
     if (survey.graph.has(survey.commits.get(change.localId ?? "") ?? "")) {
-      logLine(by, `not capturing ${change.remoteRef}: it is all other people's history`);
+      foreign.push(change.remoteRef);
     }
   });
+  if (foreign[0]) logLine(by, `not capturing ${someOf(foreign)}: it is all other people's history`);
   if (wanted.length === 0) return;
 
   const isWhole = !standalone || !(shallowCommits(repository).length > 0 || await isPartial(cwd));
