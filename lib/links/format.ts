@@ -4,6 +4,9 @@ import { isSessionId } from "../session/id.ts";
 /** The notes ref that holds links. */
 export const LINKS_REF = "refs/notes/byline";
 
+/** Where each remote's links are copied to: `<this>/<remote>/byline`. */
+export const COPIES = "refs/notes/remotes";
+
 /** What stands for the agent in a link when nothing says which it was. */
 export const UNKNOWN_AGENT = "unknown";
 

@@ -1,3 +1,4 @@
+// Every push loads this file, so what only sharing needs is imported when it is used.
 import { enterPhase, withBudget } from "../base/budget.ts";
 import { UserError } from "../base/errors.ts";
 import { redact } from "../base/redact.ts";
@@ -11,9 +12,7 @@ import { git, GitError } from "../git/run.ts";
 import type { HookCall } from "../hook/call.ts";
 import { failOpen } from "../journal/warn.ts";
 import { booleanSetting, numberSetting } from "../session/settings.ts";
-import { LINKS_REF } from "./format.ts";
-import { COPIES, markLinked } from "./store.ts";
-import { mergeCopy } from "./union.ts";
+import { COPIES, LINKS_REF } from "./format.ts";
 
 /** A remote, by its name if it has one, and the address to reach it at. */
 export interface Remote {
@@ -59,7 +58,7 @@ export async function setSharing(repository: Repository, on: boolean): Promise<s
     }
     if (on) await git(["config", "--local", "--add", key, refspecOf(name)]).bytes();
   }
-  if (on) markLinked(repository);
+  if (on) (await import("./store.ts")).markLinked(repository);
   return remotes;
 }
 
@@ -133,7 +132,7 @@ export async function pushLinks(remote: Remote, env?: Record<string, string>): P
       throw new UserError(`the remote did not take ${LINKS_REF}: ${reason}`, retry);
     }
     enterPhase("merge notes");
-    if (theirs) await mergeCopy(theirs);
+    if (theirs) await (await import("./union.ts")).mergeCopy(theirs);
   }
 }
 

@@ -10,6 +10,7 @@ import { record } from "../journal/append.ts";
 import type { Events } from "../journal/events.ts";
 import { setting } from "../session/settings.ts";
 import {
+  COPIES,
   formatLink,
   type Link,
   LINKS_REF,
@@ -18,9 +19,6 @@ import {
   UNKNOWN_AGENT,
   urlOf,
 } from "./format.ts";
-
-/** Where each remote's links are copied to: `<this>/<remote>/byline`. */
-export const COPIES = "refs/notes/remotes";
 
 /** Patterns for the refs that hold links: the repository's own, then each remote's copy. */
 export const LINK_REFS = [LINKS_REF, `${COPIES}/**/byline`];
