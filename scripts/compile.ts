@@ -1,4 +1,5 @@
-import $ from "dax";
+import $, { type Path } from "dax";
+import { parkLargeChunks } from "./park.ts";
 import { installFromConda } from "./tools.ts";
 
 /** The last Deno that is its own base for `deno compile`, and so needs no download. */
@@ -18,7 +19,7 @@ const COMPILE = [
 ];
 
 /**
- * Compiles a bundled program and says which compiler did it: the current Deno where that can get
+ * Compiles a bundle, which has its folder to itself, and says which compiler did it: the current Deno where that can get
  * its base, else the offline one. `COMPILER=current` or `offline` allows only that one.
  */
 export async function compile(entry: string, output: string, target?: string): Promise<string> {
@@ -30,9 +31,7 @@ export async function compile(entry: string, output: string, target?: string): P
     if (result.code === 0) return finish(output, `the current Deno, ${Deno.version.deno}`);
     if (only) fail(`Deno ${Deno.version.deno} cannot compile:\n${result.stderr.trim()}`);
   }
-  const deno = await offlineCompiler();
-  await $`${deno} ${COMPILE} --unstable-fs --output ${output} ${entry}`
-    .env({ DENORT_BIN: await offlineBase(deno), DENO_NO_UPDATE_CHECK: "1" });
+  await compileOffline($.path(entry), output);
   return finish(output, `the offline compiler, Deno ${OFFLINE_VERSION}`);
 }
 
@@ -50,13 +49,22 @@ async function offlineCompiler(): Promise<string> {
   return `${OFFLINE_FOLDER}/bin/deno`;
 }
 
-/** The compiler without its debug symbols, which saves 40 MB. */
-async function offlineBase(deno: string): Promise<string> {
-  const base = `${OFFLINE_FOLDER}/base`;
-  if ($.path(base).existsSync()) return base;
-  if (Deno.build.os !== "linux" || !await $.commandExists("strip")) return deno;
-  await $`mkdir -p ${OFFLINE_FOLDER} && strip -o ${base}.new ${deno} && mv ${base}.new ${base}`;
-  return base;
+async function compileOffline(entry: Path, output: string): Promise<void> {
+  const deno = await offlineCompiler();
+  const folder = $.path(Deno.makeTempDirSync({ prefix: "byline-" }));
+  try {
+    const [base, bundle] = [folder.join("base"), folder.join("bundle")];
+    await $`cp ${deno} ${base} && cp -R ${entry.parentOrThrow()} ${bundle}`;
+    if (Deno.build.os === "linux") {
+      // Debug symbols are 40 MB of the base.
+      if (await $.commandExists("strip")) await $`strip ${base}`;
+      parkLargeChunks(bundle, base);
+    }
+    await $`${deno} ${COMPILE} --unstable-fs --output ${output} ${bundle.join(entry.basename())}`
+      .env({ DENORT_BIN: `${base}`, DENO_NO_UPDATE_CHECK: "1" });
+  } finally {
+    folder.removeSync({ recursive: true });
+  }
 }
 
 function fail(problem: string): never {

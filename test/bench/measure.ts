@@ -45,8 +45,8 @@ let empty: Promise<string> | undefined;
 /** An empty program from the same compiler as byline: the cost of one runtime start. */
 export function emptyProgram() {
   return empty ??= (async () => {
-    PROJECT.join("dist/empty.js").writeTextSync("Deno.exit(0);\n");
-    await compile(`${PROJECT}/dist/empty.js`, `${PROJECT}/dist/empty`);
+    const entry = PROJECT.join("dist/empty-bundle").ensureDirSync().join("main.js");
+    await compile(`${entry.writeTextSync("Deno.exit(0);\n")}`, `${PROJECT}/dist/empty`);
     return `${PROJECT}/dist/empty`;
   })();
 }
