@@ -1,7 +1,7 @@
 #!/bin/sh
 # shellcheck disable=SC3013,SC2195 # every sh has -ef; install fills in each @WORD@
-# Written by `byline install`. It runs the repository's own hook, and then starts byline only if
-# byline has work. The common path uses shell built-ins alone.
+# Written by `byline install`: runs the repository's own hook, then byline if it has work.
+# The common path uses shell built-ins alone.
 #
 # It shares a shell with other people's scripts and passes its environment on to them, so it sets
 # no shell option, works under any, and prefixes its names. Its role is one of:
@@ -21,6 +21,13 @@ if [ -z "${GIT_COMMON_DIR-}" ] && [ -f "$byline_git/commondir" ]; then
     *) byline_common=$byline_git/$byline_common ;;
   esac
 fi
+
+# Most calls end here, before the shell has read the rest.
+byline_idle=
+case $byline_name in reference-transaction | post-index-change | pre-commit) byline_idle=1 ;; esac
+case $byline_idle:$byline_previous${GIT_CONFIG_COUNT-}${GIT_CONFIG_PARAMETERS-} in
+  1:) [ -e "$byline_common/hooks/$byline_name" ] || exit 0 ;;
+esac
 
 # The hook that git would have run without byline.
 byline_hook=
@@ -80,10 +87,7 @@ case $byline_role in
     ;;
 esac
 
-# Most calls end here.
-case $byline_hook:$byline_name in
-  :reference-transaction | :post-index-change | :pre-commit) exit 0 ;;
-esac
+[ "$byline_idle:$byline_hook" != 1: ] || exit 0
 
 # The repository's hook may be, or call, this launcher. That is told from a new git command inside
 # the hook by PATH, to which each git adds its own folder once more.
@@ -106,7 +110,8 @@ fi
 byline_lfs=
 case $byline_role:$byline_name:${byline_hook:+own} in
   chain:pre-push:* | block:pre-push:* | chain:post-checkout: | chain:post-commit: | chain:post-merge:)
-    if [ "${byline_folder-}" != /dev/null ] && command -v git-lfs >/dev/null; then
+    if { [ "$byline_name" = pre-push ] || [ -d "$byline_common/lfs" ]; } &&
+      [ "${byline_folder-}" != /dev/null ] && command -v git-lfs >/dev/null; then
       if [ -d "$byline_common/lfs/objects" ] ||
         { [ "$byline_name" = pre-push ] && git config lfs.storage >/dev/null; }; then
         { [ -n "$byline_hook" ] && grep -q 'git.lfs' "$byline_hook"; } || byline_lfs=1

@@ -11,10 +11,13 @@ export const PERMISSIONS: string[] = ["read", "write", "env", "run", "sys"].map(
   `--allow-${name}`
 );
 
-/** Without the V8 flag, a large push holds 30 MB of garbage in the young generation. */
+/**
+ * Without the V8 flags, a large push holds 30 MB of garbage in the young generation, and a hook
+ * compiles code that it is about to leave.
+ */
 const COMPILE = [
   ..."compile --quiet --no-config --no-check --no-prompt".split(" "),
-  "--v8-flags=--max-semi-space-size=2",
+  "--v8-flags=--max-semi-space-size=2,--no-sparkplug",
   ...PERMISSIONS,
 ];
 

@@ -1,9 +1,10 @@
 // A program from the offline compiler reads and hashes all its modules at every start, used or
-// not, at 3 ms a megabyte. So the code of the largest chunks, which are libraries that few calls
-// need, goes at the end of the base instead, and a stub reads it from there when it is imported.
+// not, at 3 ms a megabyte. So the code of all but the small chunks goes at the end of the base
+// instead, and a stub reads it from there when it is imported. The stub exports each value as it is
+// then, which is right while no module has an `export let`.
 import type { Path } from "dax";
 
-const LARGE_BYTES = 16_384;
+const LARGE_BYTES = 2500;
 
 // The statements by which a minified chunk imports and exports.
 const IMPORT = /(?<=^|[;}])import[\w$ ,*{}]*"(?:\.\/|node:)[^"]+";/g;

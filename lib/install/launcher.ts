@@ -25,10 +25,9 @@ export function launcherScript(
     SESSION_FILE: DEFAULT_SESSION_FILE,
     STOP_CODE: `${STOP_CODE}`,
   };
-  return template.replace(/^ *# shellcheck.*\n/gm, "").replace(
-    /@(\w+)@/g,
-    (_, key) => values[key]!,
-  );
+  // The shell reads this hundreds of times in a rebase, so its comments and indents stay behind.
+  const script = template.replace(/^ *(#(?!!| Written).*)?\n|^ +/gm, "");
+  return script.replace(/@(\w+)@/g, (_, key) => values[key]!);
 }
 
 /** `env.sh`: puts byline on `PATH` and, with `pin`, its hooks folder above any that a file sets. */
