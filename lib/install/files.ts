@@ -28,8 +28,7 @@ export async function writeFiles(
   if (!foreign) writeManifest(prefix, manifest);
 
   const executable = `${prefix}/bin/byline`;
-  placeExecutable(executable);
-  const digest = manifest.files["bin/byline"] = await fileDigest(executable);
+  const digest = manifest.files["bin/byline"] = await placeExecutable(executable);
   const write = async (name: string, text: string, mode: number): Promise<void> => {
     replaceFile(`${prefix}/${name}`, text, mode);
     manifest.files[name] = await sha256(text);
@@ -74,18 +73,23 @@ export function removeFiles(prefix: string): void {
   }
 }
 
-function placeExecutable(path: string): void {
+/** Puts this executable at `path`, and gives its digest. */
+async function placeExecutable(path: string): Promise<string> {
   const self = Deno.execPath();
-  if (ifPresent(() => Deno.realPathSync(path)) !== self) {
-    return swapIn(path, (draft) => {
+  const digest = await fileDigest(self);
+  // A runtime that is just starting dies if its file is replaced, and any change to a file in an
+  // image's lower layer stores it a second time: so one that is already right is left alone.
+  const there = ifPresent(() => Deno.lstatSync(path));
+  if (!there?.isFile || (Deno.realPathSync(path) !== self && await fileDigest(path) !== digest)) {
+    swapIn(path, (draft) => {
       Deno.copyFileSync(self, draft);
       Deno.chmodSync(draft, 0o555);
     });
+    return digest;
   }
-  // Any change to a file that an image's lower layer holds would store it a second time.
-  const { mode, uid } = Deno.statSync(path);
-  if ((mode! & 0o777 & ~0o200) !== 0o555) Deno.chmodSync(path, 0o555);
-  if (Deno.uid() === 0 && uid !== 0) Deno.chownSync(path, 0, 0);
+  if ((there.mode! & 0o777 & ~0o200) !== 0o555) Deno.chmodSync(path, 0o555);
+  if (Deno.uid() === 0 && there.uid !== 0) Deno.chownSync(path, 0, 0);
+  return digest;
 }
 
 function swapIn(path: string, create: (draft: string) => void): void {

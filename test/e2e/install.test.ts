@@ -27,13 +27,23 @@ test("install writes read-only files, whatever the umask, and twice is once", as
   expect([await snapshot(box, "opt"), box.read("home/.gitconfig")]).toEqual(before);
 });
 
-test("commits made during a reinstall are all tagged", async ({ box, repo }) => {
-  await Promise.all([
-    box.install("--launcher", "none").then(() => box.install()),
-    repo.sh("for i in $(seq 12); do git commit -q --allow-empty -m $i; done"),
-  ]);
-  expect((await repo.git("log")).match(/Agent-Session/g)).toHaveLength(12);
-});
+test.for(["sh", "none"])(
+  "commits made during a reinstall are all tagged, with launcher %s",
+  async (launcher, { box }) => {
+    const install = () => box.install("--launcher", launcher);
+    await install();
+    box.startSession();
+    const repo = await box.init("repo");
+    const executable = () => box.prefix.join("bin/byline").statSync()!.ino;
+    const before = executable();
+    await Promise.all([
+      install(),
+      repo.sh("for i in $(seq 8); do git commit -q --allow-empty -m $i; done"),
+    ]);
+    expect((await repo.git("log")).match(/Agent-Session/g)).toHaveLength(8);
+    expect(executable()).toBe(before);
+  },
+);
 
 test.for([["system", "sh"], ["global", "none"]])(
   "an earlier %s hooks path is chained to by %s, and put back",
