@@ -1,7 +1,7 @@
 // `prepare-commit-msg`, `commit-msg` and `applypatch-msg`: each leaves the message tagged.
 import { withAttribution } from "../lib/attribution/commit.ts";
-import { ifPresent, replaceFile } from "../lib/base/files.ts";
-import { fromByteString, toByteString } from "../lib/base/text.ts";
+import { readByteString, replaceFile } from "../lib/base/files.ts";
+import { fromByteString } from "../lib/base/text.ts";
 import { callingGit } from "../lib/git/caller.ts";
 import { gitConfig } from "../lib/git/config.ts";
 import { withCommitBudget } from "../lib/hook/budget.ts";
@@ -19,14 +19,14 @@ export default async function tagCommit(call: HookCall): Promise<void> {
   if (!session || !file) return;
   const [caller, config] = await Promise.all([callingGit(), gitConfig()]);
   await withCommitBudget("tag", async () => {
-    const message = readBytes(file) ?? "";
+    const message = readByteString(file) ?? "";
     const commit = pendingCommit(call, message, caller, config);
     const { amend, cleanup, template } = commit;
     if (commit.replay) return;
     const ids = [...await foldedSessions(repository.gitDir, amend, session.id), session.id];
     const draft = new Draft(message, cleanup);
     // Git aborts on an empty message or an untouched template, and a tag would hide either.
-    const aborts = draft.isEmpty || (template && draft.isUntouched(readBytes(template)));
+    const aborts = draft.isEmpty || (template && draft.isUntouched(readByteString(template)));
     let result = aborts ? message : undefined;
     if (commit.edited && call.name === "commit-msg") result ??= blankedMessage(message, cleanup);
     // Attribution goes first, or a wrong session link would become a second session.
@@ -40,8 +40,4 @@ export default async function tagCommit(call: HookCall): Promise<void> {
       noteUnchecked(repository, { gitPid: caller.pid, ids: [...all], amend });
     }
   });
-}
-
-function readBytes(path: string): string | undefined {
-  return ifPresent(() => toByteString(Deno.readFileSync(path)));
 }

@@ -2,7 +2,7 @@ import type { Adapter, Scope } from "../adapters/adapter.ts";
 import { ADAPTERS } from "../adapters/all.ts";
 import { UserError } from "../base/errors.ts";
 import { readText, stat } from "../base/files.ts";
-import { inside } from "../base/paths.ts";
+import { inside, searchPath } from "../base/paths.ts";
 import type { Setup } from "./wiring.ts";
 
 /** Every scope, narrowest first. */
@@ -58,7 +58,7 @@ export class Site {
 
 /** Whether a program can be found by name. */
 export function onPath(name: string): boolean {
-  return (Deno.env.get("PATH") ?? "").split(":").some((folder) => exists(`${folder}/${name}`));
+  return searchPath().some((folder) => exists(`${folder}/${name}`));
 }
 
 function exists(path: string): boolean {

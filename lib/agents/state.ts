@@ -2,7 +2,7 @@ import { makeFolder, writeAll } from "../base/files.ts";
 import { dirname } from "../base/paths.ts";
 import { decode } from "../base/text.ts";
 import { cleanId } from "../session/id.ts";
-import { artifactsFolder } from "../session/settings.ts";
+import { stateFolder } from "../session/settings.ts";
 import type { AgentCall } from "./call.ts";
 
 /** A command that has been let run. */
@@ -49,7 +49,7 @@ export async function updateState<T>(
   change: (state: AgentState) => T,
 ): Promise<T> {
   const name = `${event.agent}-${await cleanId(event.sessionId ?? "") ?? ""}`;
-  const path = `${artifactsFolder()}/state/${session!.id}/agent-${name}.json`;
+  const path = `${stateFolder(session!.id)}/agent-${name}.json`;
   makeFolder(dirname(path));
   const file = Deno.openSync(path, { read: true, write: true, create: true, mode: 0o600 });
   try {

@@ -1,5 +1,5 @@
 import { dirname } from "./paths.ts";
-import { decode, encode } from "./text.ts";
+import { decode, encode, toByteString } from "./text.ts";
 
 /** Runs a file call, giving undefined when the path does not exist. */
 export function ifPresent<T>(call: () => T): T | undefined {
@@ -20,6 +20,11 @@ export function stat(path: string): Deno.FileInfo | undefined {
 /** A file's text without its BOM, or undefined when there is no such file. */
 export function readText(path: string): string | undefined {
   return ifPresent(() => decode(Deno.readFileSync(path)));
+}
+
+/** A file as one character per byte, for editing with no loss; undefined when there is none. */
+export function readByteString(path: string): string | undefined {
+  return ifPresent(() => toByteString(Deno.readFileSync(path)));
 }
 
 /** The names in a folder, sorted; none when it does not exist. */

@@ -27,3 +27,8 @@ export function inside(folder: string, path: string): string | undefined {
   const prefix = folder.endsWith("/") ? folder : `${folder}/`;
   return path.startsWith(prefix) ? path.slice(prefix.length) : undefined;
 }
+
+/** The folders on `PATH`, in order. */
+export function searchPath(): string[] {
+  return Deno.env.get("PATH")?.split(":") ?? [];
+}

@@ -1,7 +1,9 @@
+import { searchPath } from "../base/paths.ts";
+
 /** Each distinct program of this name on `PATH`, in the order that a shell would find them. */
 export function programsNamed(name: string): string[] {
   const byRealPath = new Map<string, string>();
-  for (const folder of Deno.env.get("PATH")?.split(":") ?? []) {
+  for (const folder of searchPath()) {
     const path = `${folder || "."}/${name}`;
     try {
       const { isFile, mode } = Deno.statSync(path);

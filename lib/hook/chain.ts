@@ -7,7 +7,7 @@ import { messageOf } from "../base/errors.ts";
 import { noticesAreOnStdout, printToStderr, say } from "../base/print.ts";
 import { gitConfig, parseBoolean } from "../git/config.ts";
 import { currentRepository } from "../git/repository.ts";
-import { inside } from "../base/paths.ts";
+import { inside, searchPath } from "../base/paths.ts";
 import { needsLfs } from "./lfs.ts";
 import { FOLDERS } from "./names.ts";
 
@@ -72,8 +72,7 @@ export function isReentry(name: string): boolean {
 
 /** Names one call from git. Each git in a chain of processes adds its own folder to `PATH`. */
 function callMark(name: string): string {
-  const searchPath = Deno.env.get("PATH")?.split(":") ?? [];
-  const depth = searchPath.filter((path) => path === Deno.env.get("GIT_EXEC_PATH")).length;
+  const depth = searchPath().filter((path) => path === Deno.env.get("GIT_EXEC_PATH")).length;
   const shellFolder = Deno.env.get("PWD");
   const folder = hooksFolder(shellFolder) === Deno.cwd() ? shellFolder : Deno.cwd();
   return `${name}:${folder}:${"+".repeat(depth)}`;

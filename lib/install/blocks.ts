@@ -1,6 +1,6 @@
 // The `repo` scope: a marked block at the top of each of the repository's own hooks.
 import { UserError } from "../base/errors.ts";
-import { ifPresent, makeFolder, remove, replaceFile, stat } from "../base/files.ts";
+import { makeFolder, readByteString, remove, replaceFile, stat } from "../base/files.ts";
 import { encode, fromByteString, shellQuote, toByteString } from "../base/text.ts";
 import { FOLDERS, WORKING_HOOKS } from "../hook/names.ts";
 
@@ -18,7 +18,7 @@ export function lineToAdd(prefix: string, name: string): string {
 export function checkEditable(folder: string, prefix: string): void {
   for (const name of WORKING_HOOKS) {
     const path = `${folder}/${name}`;
-    const text = readHook(path);
+    const text = readByteString(path);
     if (text === undefined || text.includes(`/${FOLDERS.beside}/${name}`)) continue;
     const problem = Deno.lstatSync(path).isSymlink
       ? "is a link to a file that others may share"
@@ -38,7 +38,7 @@ export function addBlocks(folder: string, prefix: string): void {
   makeFolder(folder, 0o755);
   for (const name of WORKING_HOOKS) {
     const path = `${folder}/${name}`;
-    const text = readHook(path)?.replace(BLOCK, "") ?? OWN_HEADER;
+    const text = readByteString(path)?.replace(BLOCK, "") ?? OWN_HEADER;
     if (text.includes(`/${FOLDERS.beside}/${name}`)) continue;
     const launcher = toByteString(encode(shellQuote(`${prefix}/${FOLDERS.block}/${name}`)));
     const block =
@@ -52,16 +52,12 @@ export function addBlocks(folder: string, prefix: string): void {
 export function removeBlocks(folder: string): void {
   for (const name of WORKING_HOOKS) {
     const path = `${folder}/${name}`;
-    const text = readHook(path);
+    const text = readByteString(path);
     if (text === undefined || !BLOCK.test(text)) continue;
     const rest = text.replace(BLOCK, "");
     if (rest === OWN_HEADER) remove(path);
     else writeHook(path, rest);
   }
-}
-
-function readHook(path: string): string | undefined {
-  return ifPresent(() => toByteString(Deno.readFileSync(path)));
 }
 
 function writeHook(path: string, text: string): void {

@@ -1,11 +1,11 @@
 import { makeFolder, stat } from "../base/files.ts";
 import { dirname } from "../base/paths.ts";
 import { type Session, sessionFileTime } from "../session/resolve.ts";
-import { artifactsFolder } from "../session/settings.ts";
+import { stateFolder } from "../session/settings.ts";
 
 /** The empty file whose time is when byline first saw an id in `BYLINE_SESSION`. */
 function firstSeenPath(id: string): string {
-  return `${artifactsFolder()}/state/${id}/first-seen`;
+  return `${stateFolder(id)}/first-seen`;
 }
 
 /**

@@ -2,12 +2,12 @@
 // until someone comes back to look.
 import { appendPrivate, readText } from "../base/files.ts";
 import { records } from "../base/text.ts";
-import { artifactsFolder } from "../session/settings.ts";
+import { stateFolder } from "../session/settings.ts";
 
 const PREFIX = "v1 ";
 
 function listPath(id: string): string {
-  return `${artifactsFolder()}/state/${id}/work-trees`;
+  return `${stateFolder(id)}/work-trees`;
 }
 
 /** The work trees that a session has been noted in. */

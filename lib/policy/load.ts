@@ -3,8 +3,8 @@ import { listFolder, makeFolder, readText, replaceFile, stat } from "../base/fil
 import { dirname } from "../base/paths.ts";
 import { sha256 } from "../base/text.ts";
 import type { Repository } from "../git/repository.ts";
-import { policyFolder } from "../session/settings.ts";
-import { hasPolicyFile, isTooLarge, readStored, stateFolder } from "./state.ts";
+import { policyFolder, stateFolder } from "../session/settings.ts";
+import { hasPolicyFile, isTooLarge, readStored } from "./state.ts";
 import { type LoadedPolicy, USUAL_BRANCHES } from "./types.ts";
 
 /** A session's policy for one repository, as it is stored. */

@@ -2,6 +2,7 @@ import { makeFolder, readText, remove, replaceFile } from "../base/files.ts";
 import { records } from "../base/text.ts";
 import type { Repository } from "../git/repository.ts";
 import { type RefUpdate, unpublished } from "../push/updates.ts";
+import { stateFolder } from "../session/settings.ts";
 import { settleApprovals } from "./approvals.ts";
 import { readHead } from "./base.ts";
 import { runChecks } from "./checks.ts";
@@ -12,7 +13,6 @@ import { gitIn } from "./git.ts";
 import { journal, type Occasion, storing } from "./occasion.ts";
 import { judgeBranch, judgeCommits } from "./scope.ts";
 import { findSecrets, loadScanner } from "./secrets.ts";
-import { stateFolder } from "./state.ts";
 import { keepTasks } from "./tasks.ts";
 import { type LoadedPolicy, POLICY_FILES } from "./types.ts";
 

@@ -1,13 +1,7 @@
 import { readText, stat } from "../base/files.ts";
 import { LIMITS } from "../base/limits.ts";
 import type { Repository } from "../git/repository.ts";
-import { artifactsFolder } from "../session/settings.ts";
 import { POLICY_FILES, type Problem } from "./types.ts";
-
-/** The folder for what byline remembers during a session. */
-export function stateFolder(sessionId: string): string {
-  return `${artifactsFolder()}/state/${sessionId}`;
-}
 
 /** Whether the work tree has a policy file, which may not be the one in force. */
 export function hasPolicyFile({ root }: Repository): boolean {

@@ -15,6 +15,11 @@ export function artifactsFolder(): string {
   );
 }
 
+/** The folder for what byline remembers during a session. */
+export function stateFolder(sessionId: string): string {
+  return `${artifactsFolder()}/state/${sessionId}`;
+}
+
 /** Where the session file is when `BYLINE_SESSION_FILE` does not say. */
 export const DEFAULT_SESSION_FILE = "/var/run/byline/session";
 
