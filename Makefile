@@ -4,7 +4,7 @@ RUN := $(DENO) run --quiet --allow-all
 VITEST := $(RUN) npm:vitest run
 export DENO_NO_UPDATE_CHECK := 1
 
-SOURCE := $(shell find hooks lib -type f) deno.json scripts/build.ts scripts/compile.ts scripts/park.ts
+SOURCE := $(shell find hooks lib -type f) deno.json scripts/build.ts scripts/compile.ts scripts/pack.ts
 SHELL_SCRIPTS = .ci/run $(shell git ls-files '*.sh' ':!test/bench/baseline' ':!test/fixtures')
 
 .PHONY: build install demo test lint bench matrix agents dist clean

@@ -1,5 +1,5 @@
 import $, { type Path } from "dax";
-import { parkLargeChunks } from "./park.ts";
+import { pack } from "./pack.ts";
 import { installFromConda } from "./tools.ts";
 
 /** The last Deno that is its own base for `deno compile`, and so needs no download. */
@@ -22,8 +22,9 @@ const COMPILE = [
 ];
 
 /**
- * Compiles a bundle, which has its folder to itself, and says which compiler did it: the current Deno where that can get
- * its base, else the offline one. `COMPILER=current` or `offline` allows only that one.
+ * Compiles a bundle, which has its folder to itself, and says which compiler did it: the current
+ * Deno where that can get its base, else the offline one. `COMPILER=current` or `offline` allows
+ * only that one.
  */
 export async function compile(entry: string, output: string, target?: string): Promise<string> {
   const only = target ? "current" : Deno.env.get("COMPILER");
@@ -56,14 +57,14 @@ async function compileOffline(entry: Path, output: string): Promise<void> {
   const deno = await offlineCompiler();
   const folder = $.path(Deno.makeTempDirSync({ prefix: "byline-" }));
   try {
-    const [base, bundle] = [folder.join("base"), folder.join("bundle")];
-    await $`cp ${deno} ${base} && cp -R ${entry.parentOrThrow()} ${bundle}`;
+    const base = folder.join("base");
+    await $`cp ${deno} ${base}`;
     if (Deno.build.os === "linux") {
       // Debug symbols are 40 MB of the base.
       if (await $.commandExists("strip")) await $`strip ${base}`;
-      parkLargeChunks(bundle, base);
+      entry = folder.join("main.js").writeTextSync(await pack(entry, base));
     }
-    await $`${deno} ${COMPILE} --unstable-fs --output ${output} ${bundle.join(entry.basename())}`
+    await $`${deno} ${COMPILE} --unstable-fs --output ${output} ${entry}`
       .env({ DENORT_BIN: `${base}`, DENO_NO_UPDATE_CHECK: "1" });
   } finally {
     folder.removeSync({ recursive: true });
