@@ -2,8 +2,8 @@ import { callFor } from "../lib/agents/call.ts";
 import { handle } from "../lib/agents/handle.ts";
 import { deliver } from "../lib/agents/reply.ts";
 import { failOpen } from "../lib/journal/warn.ts";
+import { switchedOff } from "../lib/session/environment.ts";
 import { launcherSession } from "../lib/session/resolve.ts";
-import { switchedOff } from "../lib/session/settings.ts";
 
 /** Handles `byline agent <agent> <event>` and gives the exit code. Its own failure blocks nothing. */
 export async function agentEvent(

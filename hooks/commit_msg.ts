@@ -1,6 +1,6 @@
 // `prepare-commit-msg`, `commit-msg` and `applypatch-msg`: each leaves the message tagged.
 import { withAttribution } from "../lib/attribution/commit.ts";
-import { readByteString, replaceFile } from "../lib/base/files.ts";
+import { appendWhole, readByteString, replaceFile } from "../lib/base/files.ts";
 import { fromByteString } from "../lib/base/text.ts";
 import { callingGit } from "../lib/git/caller.ts";
 import { gitConfig } from "../lib/git/config.ts";
@@ -34,10 +34,16 @@ export default async function tagCommit(call: HookCall): Promise<void> {
       ...cleanup,
       link: linkPattern(await setting("sessionUrl")),
     });
-    if (result !== message) replaceFile(file, fromByteString(result), 0o666);
+    if (result !== message) rewrite(file, message, result);
     if (commit.unchecked && caller) {
       const all = new Set([...sessionsIn(result), ...ids]);
       noteUnchecked(repository, { gitPid: caller.pid, ids: [...all], amend });
     }
   });
+}
+
+/** Most tags go at the very end, and replacing a file makes some file systems write it to disk. */
+function rewrite(file: string, before: string, after: string): void {
+  if (after.startsWith(before)) appendWhole(file, fromByteString(after.slice(before.length)));
+  else replaceFile(file, fromByteString(after), "umask");
 }

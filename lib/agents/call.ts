@@ -1,8 +1,10 @@
 import type { Payload, Protocol, Reading } from "../adapters/adapter.ts";
 import { ADAPTERS } from "../adapters/all.ts";
 import { UserError } from "../base/errors.ts";
+import { readAll } from "../base/files.ts";
 import { LIMITS } from "../base/limits.ts";
 import { resolve } from "../base/paths.ts";
+import { decode } from "../base/text.ts";
 import { type Repository, repositoryAt } from "../git/repository.ts";
 import type { AgentEvent } from "../session/activity.ts";
 import { cleanId } from "../session/id.ts";
@@ -97,16 +99,13 @@ export function mayCommit({ actions }: AgentEvent): boolean {
 /** The payload, or undefined when it is too large. It is read to its end either way. */
 function readPayload(): Payload | undefined {
   if (Deno.stdin.isTerminal()) throw new UserError("no payload", "pass it on standard input");
-  const [buffer, decoder] = [new Uint8Array(1 << 16), new TextDecoder()];
-  let [text, size] = ["", 0];
-  for (let count; (count = Deno.stdin.readSync(buffer)) !== null;) {
-    size += count;
-    if (size > LIMITS.payloadBytes) text = "";
-    else text += decoder.decode(buffer.subarray(0, count), { stream: true });
+  const bytes = readAll(Deno.stdin, LIMITS.payloadBytes + 1);
+  if (bytes.length > LIMITS.payloadBytes) {
+    while (Deno.stdin.readSync(bytes) !== null);
+    return undefined;
   }
-  if (size > LIMITS.payloadBytes) return undefined;
   try {
-    const payload = JSON.parse(text);
+    const payload = JSON.parse(decode(bytes));
     if (payload?.constructor === Object) return payload;
   } catch { /* The parser's own message quotes the payload, which may hold a secret. */ }
   throw new UserError("the payload is not a JSON object");

@@ -4,7 +4,7 @@ import { ifPresent, makeFolder, readText, remove, replaceFile, stat } from "../b
 import { dirname, inside } from "../base/paths.ts";
 import { realPath } from "../base/real_path.ts";
 import { sha256 } from "../base/text.ts";
-import { artifactsFolder } from "../session/settings.ts";
+import { artifactsFolder } from "../session/environment.ts";
 import { exactText, withByline, withoutByline } from "./merge.ts";
 import type { Receipt } from "./ownership.ts";
 import type { Site } from "./site.ts";
@@ -98,8 +98,7 @@ function keepReceipt(path: string, receipt: Receipt): void {
 /** The modes are set outright: an agent runs as another user than the one who set up the system. */
 function write(path: string, text: string, mode: number): void {
   makeReadableFolder(dirname(path));
-  replaceFile(path, text);
-  Deno.chmodSync(path, mode);
+  replaceFile(path, text, mode);
 }
 
 function makeReadableFolder(folder: string): void {

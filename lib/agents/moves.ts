@@ -1,4 +1,5 @@
 // The moves of a work tree's `HEAD`, and which of them made a commit.
+import { readPart } from "../base/files.ts";
 import { decode, records } from "../base/text.ts";
 import { readObjects } from "../git/batch.ts";
 import { currentBranch } from "../git/commits.ts";
@@ -50,14 +51,7 @@ export function commitEvent({ commit, branch }: Move, context: Context): Journal
 async function movesInReflog({ repository, from, to, since }: Stretch): Promise<Move[]> {
   // A reflog that has shrunk was expired, and its old offsets mean nothing.
   const start = from !== undefined && from < to! ? from : undefined;
-  const bytes = new Uint8Array(to! - (start ?? 0));
-  const file = Deno.openSync(reflogPath(repository));
-  try {
-    file.seekSync(start ?? 0, Deno.SeekMode.Start);
-    file.readSync(bytes);
-  } finally {
-    file.close();
-  }
+  const bytes = readPart(reflogPath(repository), start ?? 0, to! - (start ?? 0));
   let branch = await currentBranch(repository);
   // Newest first, to follow each checkout back to the branch that it left.
   return records(decode(bytes)).reverse().flatMap((line) => {

@@ -1,13 +1,13 @@
 // Commits agents' project files on a branch of their own, with no work tree and no index of the user's.
 import type { Adapter } from "../adapters/adapter.ts";
 import { messageOf, UserError } from "../base/errors.ts";
-import { remove } from "../base/files.ts";
+
 import { decode } from "../base/text.ts";
 import { readObjects } from "../git/batch.ts";
 import type { Repository } from "../git/repository.ts";
 import { git } from "../git/run.ts";
 import type { DefaultBranch } from "../policy/types.ts";
-import { scratchFolder } from "../session/scratch.ts";
+import { withScratchFolder } from "../session/scratch.ts";
 import { exactText, withByline } from "./merge.ts";
 import { filesOf, type Setup } from "./wiring.ts";
 
@@ -111,10 +111,9 @@ async function readEntries(
   }));
 }
 
-async function commitEdits(cwd: string, parent: string, edits: Edit[]): Promise<string> {
-  const folder = scratchFolder();
-  const options = { cwd, env: { GIT_INDEX_FILE: `${folder}/index` } };
-  try {
+function commitEdits(cwd: string, parent: string, edits: Edit[]): Promise<string> {
+  return withScratchFolder({}, async (folder) => {
+    const options = { cwd, env: { GIT_INDEX_FILE: `${folder}/index` } };
     await git(["read-tree", parent], options).text();
     // Unlike `--index-info`, this refuses to put a folder where a file or a link is.
     const additions = await Promise.all(edits.map(async ({ path, mode, text }) => {
@@ -124,7 +123,5 @@ async function commitEdits(cwd: string, parent: string, edits: Edit[]): Promise<
     await git(["update-index", "--add", ...additions.flat()], options).text();
     const tree = await git(["write-tree"], options).text();
     return await git(["commit-tree", "-p", parent, "-m", TITLE, "-m", BODY, tree], { cwd }).text();
-  } finally {
-    remove(folder);
-  }
+  });
 }

@@ -1,11 +1,11 @@
 import { spawn } from "../base/budget.ts";
 import { UserError } from "../base/errors.ts";
+import { onPath } from "../base/programs.ts";
 import { decode } from "../base/text.ts";
 import type { Repository } from "../git/repository.ts";
 import { git } from "../git/run.ts";
 import type { DefaultBranch } from "../policy/types.ts";
 import { BODY, TITLE } from "./proposal.ts";
-import { onPath } from "./site.ts";
 
 /**
  * Pushes a branch and gives the address of its pull request, opening one if there is none. With no

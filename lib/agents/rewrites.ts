@@ -1,3 +1,4 @@
+import { addTo } from "../base/groups.ts";
 import type { Repository } from "../git/repository.ts";
 import { git } from "../git/run.ts";
 import type { Rewrite } from "../journal/rewrites.ts";
@@ -25,7 +26,7 @@ async function replays({ root }: Repository, ref: string, tip: string): Promise<
   const side = (mark: string): string[][] =>
     lines.filter((line) => line[0] === mark).map((line) => line.slice(1).split(/ (.*)/, 2));
   const after = new Map<string | undefined, string[]>();
-  for (const [commit, key] of side(">")) after.set(key, [...after.get(key) ?? [], commit!]);
+  for (const [commit, key] of side(">")) addTo(after, key, commit!);
   return side("<").flatMap(([old, key]): Rewrite[] => {
     const replay = after.get(key)?.shift();
     return replay ? [[old!, replay]] : [];

@@ -1,8 +1,9 @@
 import type { Adapter, Scope } from "../adapters/adapter.ts";
 import { ADAPTERS } from "../adapters/all.ts";
 import { UserError } from "../base/errors.ts";
-import { readText, stat } from "../base/files.ts";
-import { inside, searchPath } from "../base/paths.ts";
+import { exists, readText } from "../base/files.ts";
+import { inside } from "../base/paths.ts";
+import { onPath } from "../base/programs.ts";
 import type { Setup } from "./wiring.ts";
 
 /** Every scope, narrowest first. */
@@ -53,19 +54,5 @@ export class Site {
     const isThere = (path: string): boolean =>
       this.has(path.startsWith("~") ? "user" : "project") && exists(this.locate(path));
     return ADAPTERS.filter(({ signs }) => signs.programs.some(onPath) || signs.paths.some(isThere));
-  }
-}
-
-/** Whether a program can be found by name. */
-export function onPath(name: string): boolean {
-  return searchPath().some((folder) => exists(`${folder}/${name}`));
-}
-
-function exists(path: string): boolean {
-  try {
-    return stat(path) !== undefined;
-  } catch {
-    // A folder on `PATH` may be closed to this user.
-    return false;
   }
 }

@@ -1,8 +1,8 @@
-import { makeFolder, writeAll } from "../base/files.ts";
+import { makeFolder, readAll, withFile, writeAll } from "../base/files.ts";
 import { dirname } from "../base/paths.ts";
 import { decode } from "../base/text.ts";
+import { stateFolder } from "../session/environment.ts";
 import { cleanId } from "../session/id.ts";
-import { stateFolder } from "../session/settings.ts";
 import type { AgentCall } from "./call.ts";
 
 /** A command that has been let run. */
@@ -51,20 +51,16 @@ export async function updateState<T>(
   const name = `${event.agent}-${await cleanId(event.sessionId ?? "") ?? ""}`;
   const path = `${stateFolder(session!.id)}/agent-${name}.json`;
   makeFolder(dirname(path));
-  const file = Deno.openSync(path, { read: true, write: true, create: true, mode: 0o600 });
-  try {
+  return withFile(path, { read: true, write: true, create: true, mode: 0o600 }, (file) => {
     file.lockSync(true);
-    const bytes = new Uint8Array(file.statSync().size);
-    file.readSync(bytes);
+    const bytes = readAll(file);
     const state = parse(decode(bytes));
     const result = change(state);
     file.seekSync(0, Deno.SeekMode.Start);
     // Padding in place of truncating, which some file systems answer with a flush to disk.
     writeAll(file, JSON.stringify(state).padEnd(bytes.length));
     return result;
-  } finally {
-    file.close();
-  }
+  });
 }
 
 function parse(text: string): AgentState {

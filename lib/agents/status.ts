@@ -2,9 +2,10 @@ import type { Adapter, Scope } from "../adapters/adapter.ts";
 import { ADAPTERS } from "../adapters/all.ts";
 import { messageOf } from "../base/errors.ts";
 import { stat } from "../base/files.ts";
+import { onPath } from "../base/programs.ts";
 import { repositoryAt } from "../git/repository.ts";
 import { withByline } from "./merge.ts";
-import { onPath, SCOPES, Site } from "./site.ts";
+import { SCOPES, Site } from "./site.ts";
 import { filesOf, setupIn } from "./wiring.ts";
 
 /** How byline is wired into one agent at one scope. */

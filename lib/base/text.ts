@@ -38,9 +38,22 @@ export async function sha256(data: string | Uint8Array<ArrayBuffer>): Promise<st
   return hex(new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)));
 }
 
+/** FNV-1a, to spread names over files. A process's first SHA-256 takes half a millisecond. */
+export function quickHash(text: string): number {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return hash >>> 0;
+}
+
 /** A count with its noun: `1 commit`, `2 commits`. */
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : nouns}`;
+}
+
+/** The first few of some names, for a message. */
+export function someOf(names: string[]): string {
+  const more = names.length > 5 ? ` and ${names.length - 5} more` : "";
+  return names.slice(0, 5).join(", ") + more;
 }
 
 /** One word for a POSIX shell, quoted only when it has to be. */

@@ -1,5 +1,5 @@
 import { resolve } from "../base/paths.ts";
-import { artifactsFolder } from "../session/settings.ts";
+import { artifactsFolder } from "../session/environment.ts";
 import type { Flags } from "./command.ts";
 
 /** The option of commands that also run outside the sandbox, on a copy of its artifacts. */

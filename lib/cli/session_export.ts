@@ -2,7 +2,7 @@ import { UserError } from "../base/errors.ts";
 import { printJson } from "../base/print.ts";
 import { readJournal } from "../journal/read.ts";
 import { readRewrites } from "../journal/rewrites.ts";
-import { artifactsFolder } from "../session/settings.ts";
+import { artifactsFolder } from "../session/environment.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
 import { fullId, idIn } from "./session_name.ts";
 

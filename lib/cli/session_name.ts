@@ -4,11 +4,19 @@ import { stat } from "../base/files.ts";
 import { journalPath } from "../journal/append.ts";
 import { journaledSessions } from "../journal/read.ts";
 import { rewriteLogPath } from "../journal/rewrites.ts";
-import { isSessionId } from "../session/id.ts";
+import { ID_RULE, isSessionId } from "../session/id.ts";
+import type { Flags } from "./command.ts";
 
 /** The id in a name, which may be copied from a note or a log: `byline:<agent>/<id>`. */
 export function idIn(name: string): string {
   return name.replace(/^(byline|wrote|inferred|replayed):[\w.-]+\//, "");
+}
+
+/** The id that `--session` gives, for a command that will write it down. */
+export function givenSession(flags: Flags): string | undefined {
+  const id = flags.get("session");
+  if (id === undefined || isSessionId(id)) return id;
+  throw new UserError(`'${id}' is not a session id`, ID_RULE);
 }
 
 /** Whether this machine has a journal or a rewrite log of the session. */

@@ -9,8 +9,8 @@ import { journalPath } from "../journal/append.ts";
 import { readRewrites, rewriteLogPath } from "../journal/rewrites.ts";
 import type { Entry } from "../report/entries.ts";
 import { summarise } from "../report/summary.ts";
+import { artifactsFolder } from "../session/environment.ts";
 import { sessionLink } from "../session/link.ts";
-import { artifactsFolder } from "../session/settings.ts";
 import { entryLines } from "./marks_view.ts";
 import { type Cell, paint, Progress, type Style, tableLines } from "./terminal.ts";
 

@@ -1,8 +1,9 @@
 // Whether the installed files are still what `byline install` wrote, and who could change them.
 import { fileDigest } from "../base/digest.ts";
 import { listFolder, stat } from "../base/files.ts";
+import { addTo } from "../base/groups.ts";
 import { dirname } from "../base/paths.ts";
-import { plural, shellQuote } from "../base/text.ts";
+import { plural, shellQuote, someOf } from "../base/text.ts";
 import { VERSION } from "../base/version.ts";
 import { FOLDERS } from "../hook/names.ts";
 import { type Manifest, readManifest } from "../install/manifest.ts";
@@ -20,7 +21,7 @@ export async function checkFiles(prefix: string): Promise<Check> {
   const faults = await faultsIn(prefix, manifest, owner);
   const again = `run '${installCommand(prefix, manifest)}'`;
   if (faults.size > 0) {
-    const list = [...faults].map(([fault, names]) => `${fault}: ${some(names)}`).join("; ");
+    const list = [...faults].map(([fault, names]) => `${fault}: ${someOf(names)}`).join("; ");
     const lost = ["changed", "missing"].some((fault) => faults.get(fault)?.includes("bin/byline"));
     const modes = `run 'chown -R ${owner} ${shellQuote(prefix)} && chmod -R go-w ${
       shellQuote(prefix)
@@ -49,8 +50,7 @@ async function faultsIn(
   owner: number | null,
 ): Promise<Map<string, string[]>> {
   const faults = new Map<string, string[]>();
-  const note = (fault: string, name: string): void =>
-    void faults.set(fault, [...faults.get(fault) ?? [], name]);
+  const note = (fault: string, name: string): void => addTo(faults, fault, name);
   // With no launcher, every hook is a link to one large file.
   const digests = new Map<number | null, string>();
   const names = Object.keys(files);
@@ -71,11 +71,6 @@ async function faultsIn(
     }
   }
   return faults;
-}
-
-function some(names: string[]): string {
-  const rest = names.length > 4 ? ` and ${names.length - 4} more` : "";
-  return `${names.slice(0, 4).join(", ")}${rest}`;
 }
 
 /** The command that repeats an install. */

@@ -7,7 +7,7 @@ import { recentOverruns } from "../history/overruns.ts";
 import { resolveSession } from "../hook/session.ts";
 import { recordingOffFile } from "../journal/append.ts";
 import { hooksLogPath } from "../journal/warn.ts";
-import { artifactsFolder, sessionFile, switchedOff } from "../session/settings.ts";
+import { artifactsFolder, sessionFile, switchedOff } from "../session/environment.ts";
 import { type Check, failure, ok, warning } from "./check.ts";
 
 /** Whether commits made now would have a session to name. Having none is a person's normal state. */

@@ -1,9 +1,9 @@
 // Whether the hook tools that this repository is set up for would run.
 import { listFolder, readText, stat } from "../base/files.ts";
 import { inside } from "../base/paths.ts";
+import { onPath } from "../base/programs.ts";
 import type { Repository } from "../git/repository.ts";
 import { type Check, ok, warning } from "./check.ts";
-import { programsNamed } from "./programs.ts";
 import { hookText, MANAGER_FILES, type Route } from "./route.ts";
 
 /** One check for each tool found. A fresh clone has none installed, so that is only a warning. */
@@ -62,7 +62,7 @@ function usesLfs({ root, commonDir }: Repository): boolean {
 }
 
 function checkLfs({ through, ownFolder }: Route, prePush: string): Check {
-  if (programsNamed("git-lfs").length === 0) {
+  if (!onPath("git-lfs")) {
     return warning("tools", "Git LFS is configured, but not installed", "install git-lfs");
   }
   if (/git.lfs|lefthook/.test(prePush)) return ok("tools", `Git LFS has its hook in ${ownFolder}`);

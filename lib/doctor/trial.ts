@@ -5,7 +5,7 @@ import { listFolder, makeFolder, readText, remove } from "../base/files.ts";
 import { records, shellQuote } from "../base/text.ts";
 import { git, type GitCommand } from "../git/run.ts";
 import { lineToAdd } from "../install/blocks.ts";
-import { scratchFolder } from "../session/scratch.ts";
+import { withScratchFolder } from "../session/scratch.ts";
 import { attempt, type Check, ok } from "./check.ts";
 import type { Route } from "./route.ts";
 
@@ -18,25 +18,23 @@ const CONFIG = `[commit]\ngpgSign = false\n[push]\ngpgSign = false\n[gc]\nauto =
 [maintenance]\nauto = false\n[core]\nfsmonitor = false\n`;
 
 /** Makes a commit and pushes it. The real session, artifacts and policy are not touched. */
-export async function checkByTrial(route: Route): Promise<Check[]> {
-  const trial = new Trial(scratchFolder());
+export function checkByTrial(route: Route): Promise<Check[]> {
   const step = (name: string, work: () => Promise<string>): Promise<Check[]> =>
     attempt(name, async () => ok(name, await withBudget(BUDGET_MS, name, work)));
-  try {
+  return withScratchFolder({}, async (folder) => {
+    const trial = new Trial(folder);
     const commit = await step("commit", () => trial.setUp(route).then(() => trial.commit()));
     return commit[0]!.status === "ok"
       ? [...commit, ...await step("push", () => trial.push())]
       : commit;
-  } finally {
-    remove(trial.folder);
-  }
+  });
 }
 
 class Trial {
   /** Whether the scratch repository has hooks of its own, which must run too. */
   private chains = false;
 
-  constructor(readonly folder: string) {}
+  constructor(private readonly folder: string) {}
 
   async setUp({ config, shadowed, through, prefix }: Route): Promise<void> {
     const gitDir = `${this.folder}/work/.git`;

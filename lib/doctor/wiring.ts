@@ -2,6 +2,7 @@
 import { UserError } from "../base/errors.ts";
 import { listFolder, readText, stat } from "../base/files.ts";
 import { dirname, resolve } from "../base/paths.ts";
+import { programsNamed } from "../base/programs.ts";
 import { shellQuote } from "../base/text.ts";
 import { type ConfigEntry, readConfig } from "../git/config.ts";
 import { type Repository, repositoryAt } from "../git/repository.ts";
@@ -9,7 +10,6 @@ import { CONFIG_HOOKS_GIT, gitVersion, isAtLeast } from "../git/version.ts";
 import { lineToAdd } from "../install/blocks.ts";
 import { installations } from "../install/manifest.ts";
 import { attempt, type Check, failure, ok, warning } from "./check.ts";
-import { programsNamed } from "./programs.ts";
 import { findRoute, type Route } from "./route.ts";
 
 const OLDEST_GIT = "2.31";

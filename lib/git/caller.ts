@@ -1,6 +1,7 @@
 import { spawn } from "../base/budget.ts";
 import { basename } from "../base/paths.ts";
 import { decode, records } from "../base/text.ts";
+import { GLOBAL_WITH_VALUE } from "./options.ts";
 
 /** The git command that is running a hook. Git expands aliases before this point. */
 export interface Caller {
@@ -9,9 +10,6 @@ export interface Caller {
   command: string;
   args: string[];
 }
-
-/** Git's own options that take the next word as their value. */
-const GLOBAL_WITH_VALUE = /^(-[cC]|--(git-dir|work-tree|namespace|config-env|attr-source))$/;
 
 /** How many shells and hook managers may stand between git and byline. */
 const MAX_HOPS = 6;

@@ -27,6 +27,15 @@ export function shallowCommits({ commonDir }: Repository): string[] {
   return records(readText(`${commonDir}/shallow`) ?? "");
 }
 
+/** How to get the rest of a shallow clone's history. */
+export const UNSHALLOW =
+  "run 'git fetch --unshallow' and try again; in GitHub Actions set 'fetch-depth: 0'";
+
+/** The failure to do `action` because history is cut off. */
+export function shallowError(action: string): UserError {
+  return new UserError(`cannot ${action}: the clone is shallow`, UNSHALLOW);
+}
+
 /** The branch that is checked out, if any. Seldom starts a process. */
 export async function currentBranch({ gitDir, root }: Repository): Promise<string | undefined> {
   const [, named] = /^ref: refs\/heads\/(.+)/.exec(readText(`${gitDir}/HEAD`) ?? "") ?? [];

@@ -1,5 +1,5 @@
 import { readText, stat } from "../base/files.ts";
-import { configFiles, parseConfig } from "./config_files.ts";
+import { configFiles, parseBoolean, parseConfig } from "./config_files.ts";
 import type { Repository } from "./repository.ts";
 import { git, type GitOptions } from "./run.ts";
 
@@ -31,12 +31,6 @@ export class Config {
   isOn(key: string): boolean {
     return parseBoolean(this.get(key) ?? "") === true;
   }
-}
-
-/** A boolean in any of git's spellings, or undefined when it is none. */
-export function parseBoolean(value: string): boolean | undefined {
-  if (/^(true|yes|on|[1-9]\d*)$/i.test(value)) return true;
-  return /^(false|no|off|0|)$/i.test(value) ? false : undefined;
 }
 
 /** Reads the configuration afresh. */

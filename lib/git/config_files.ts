@@ -50,6 +50,12 @@ export function parseConfig(text: string): ConfigValue[] {
   return values;
 }
 
+/** A boolean in any of git's spellings, or undefined when it is none. */
+export function parseBoolean(value: string): boolean | undefined {
+  if (/^(true|yes|on|[1-9]\d*)$/i.test(value)) return true;
+  return /^(false|no|off|0|)$/i.test(value) ? false : undefined;
+}
+
 /** The value in effect for a key. */
 export function lastValue(values: ConfigValue[], key: string): string | undefined {
   return values.findLast(([name]) => name.toLowerCase() === key.toLowerCase())?.[1];

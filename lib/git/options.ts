@@ -14,6 +14,9 @@ export interface Option {
   value?: string;
 }
 
+/** Git's own options that take the next word as their value. */
+export const GLOBAL_WITH_VALUE = /^(-[cC]|--(git-dir|work-tree|namespace|config-env|attr-source))$/;
+
 /** The options of `git commit`. */
 export const COMMIT_SYNTAX: OptionSyntax = {
   short: "mFcCtU",

@@ -35,6 +35,16 @@ export function currentRepository(): Repository {
   throw new UserError("not in a git repository", "run this command inside one");
 }
 
+/**
+ * Where to run git for a repository: right here if it is the one that git would use. In a hook that
+ * keeps git's variables, by which a server finds the objects of a push that it has yet to accept.
+ */
+export function cwdFor({ root, gitDir }: Repository): string | undefined {
+  const named = Deno.env.get("GIT_DIR");
+  const isHere = named ? ifPresent(() => Deno.realPathSync(named)) === gitDir : Deno.cwd() === root;
+  return isHere ? undefined : root;
+}
+
 function discover(folder: string): Repository | undefined {
   const found = describe(folder, `${folder}/.git`) ??
     (stat(`${folder}/objects`) && describe(folder, folder));

@@ -10,5 +10,8 @@ export async function gitVersion(program?: string): Promise<string> {
 
 /** Whether `version` is `least` or later. */
 export function isAtLeast(version: string, least: string): boolean {
-  return version.localeCompare(least, "en", { numeric: true }) >= 0;
+  // `localeCompare` could do this, but its first call takes five milliseconds.
+  const rank = (text: string): number =>
+    text.split(".").reduce((sum, part, at) => sum + Number(part) / 1000 ** at, 0);
+  return rank(version) >= rank(least);
 }

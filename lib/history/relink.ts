@@ -1,6 +1,6 @@
 // A forge's squash or rebase makes new commits where no hook runs, and may drop their messages.
 import { UserError } from "../base/errors.ts";
-import { needCommit, shallowCommits, short } from "../git/commits.ts";
+import { needCommit, shallowCommits, shallowError, short } from "../git/commits.ts";
 import type { Repository } from "../git/repository.ts";
 import { git } from "../git/run.ts";
 import { UNKNOWN_AGENT } from "../links/format.ts";
@@ -34,10 +34,7 @@ export async function originsOf(
   const cutOff = shallowCommits(repository);
   const sources = await sourcesOf(merged, from);
   if ([merged, ...sources.commits.map(({ commit }) => commit)].some((id) => cutOff.includes(id))) {
-    throw new UserError(
-      "cannot compare the commits: the clone is shallow",
-      "run 'git fetch --unshallow' and try again",
-    );
+    throw shallowError("compare the commits");
   }
   return await asSquash(merged, sources) ?? await asRebase(merged, sources);
 }

@@ -1,13 +1,14 @@
 // Running the hook that git would have run without byline. `hooks/launcher.sh` does the same in
 // shell, so that it holds when the runtime does not start; one suite of tests binds the two.
 import { feed, stop } from "../base/budget.ts";
+import { messageOf } from "../base/errors.ts";
 import { ifPresent, stat } from "../base/files.ts";
 import { expandHome } from "../base/home.ts";
-import { messageOf } from "../base/errors.ts";
-import { noticesAreOnStdout, printToStderr, say } from "../base/print.ts";
-import { gitConfig, parseBoolean } from "../git/config.ts";
-import { currentRepository } from "../git/repository.ts";
 import { inside, searchPath } from "../base/paths.ts";
+import { noticesAreOnStdout, printToStderr, say } from "../base/print.ts";
+import { gitConfig } from "../git/config.ts";
+import { parseBoolean } from "../git/config_files.ts";
+import { currentRepository } from "../git/repository.ts";
 import { needsLfs } from "./lfs.ts";
 import { FOLDERS } from "./names.ts";
 

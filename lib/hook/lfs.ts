@@ -1,5 +1,5 @@
 import { readText, stat } from "../base/files.ts";
-import { searchPath } from "../base/paths.ts";
+import { onPath } from "../base/programs.ts";
 import type { Config } from "../git/config.ts";
 
 const LFS_HOOKS = ["pre-push", "post-checkout", "post-commit", "post-merge"];
@@ -19,5 +19,5 @@ export function needsLfs(
     return false;
   }
   const isUsed = stat(`${commonDir}/lfs/objects`) || (isPush && config.get("lfs.storage"));
-  return !!isUsed && searchPath().some((path) => stat(`${path}/git-lfs`));
+  return !!isUsed && onPath("git-lfs");
 }

@@ -1,9 +1,9 @@
 import { say } from "../base/print.ts";
 import { short } from "../git/commits.ts";
+import { readRaw } from "../git/objects.ts";
 import { git } from "../git/run.ts";
 import { logRewrites, type Rewrite } from "../journal/rewrites.ts";
 import { followRewrites } from "../links/rewrites.ts";
-import { readRaw } from "../push/objects.ts";
 import { parseCommit } from "../push/raw_commit.ts";
 import { writeCommits } from "../push/rewrite_objects.ts";
 import { rewriteLines } from "../push/rewrite_refs.ts";

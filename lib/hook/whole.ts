@@ -3,7 +3,7 @@ import { basename, dirname } from "../base/paths.ts";
 import { say } from "../base/print.ts";
 import { gitConfig } from "../git/config.ts";
 import { failOpen } from "../journal/warn.ts";
-import { switchedOff } from "../session/settings.ts";
+import { switchedOff } from "../session/environment.ts";
 import { hooksFolder, isReentry, runRepositoryHook } from "./chain.ts";
 import { FOLDERS, HOOK_NAMES } from "./names.ts";
 import { doWork, type HookLoader, readInput } from "./work.ts";

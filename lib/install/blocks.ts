@@ -61,7 +61,5 @@ export function removeBlocks(folder: string): void {
 }
 
 function writeHook(path: string, text: string): void {
-  const mode = (stat(path)?.mode ?? 0o755) & 0o7777;
-  replaceFile(path, fromByteString(text), mode);
-  Deno.chmodSync(path, mode);
+  replaceFile(path, fromByteString(text), (stat(path)?.mode ?? 0o755) & 0o777);
 }

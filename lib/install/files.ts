@@ -1,6 +1,14 @@
 import { fileDigest } from "../base/digest.ts";
 import { UserError } from "../base/errors.ts";
-import { ifPresent, listFolder, makeFolder, remove, replaceFile, stat } from "../base/files.ts";
+import {
+  ifPresent,
+  listFolder,
+  makeFolder,
+  remove,
+  replaceFile,
+  stat,
+  swapIn,
+} from "../base/files.ts";
 import { sha256 } from "../base/text.ts";
 import { VERSION } from "../base/version.ts";
 import { FOLDERS, HOOK_NAMES, WORKING_HOOKS } from "../hook/names.ts";
@@ -90,15 +98,4 @@ async function placeExecutable(path: string): Promise<string> {
   if ((there.mode! & 0o777 & ~0o200) !== 0o555) Deno.chmodSync(path, 0o555);
   if (Deno.uid() === 0 && there.uid !== 0) Deno.chownSync(path, 0, 0);
   return digest;
-}
-
-function swapIn(path: string, create: (draft: string) => void): void {
-  const draft = `${path}.${Deno.pid}.tmp`;
-  try {
-    create(draft);
-    Deno.renameSync(draft, path);
-  } finally {
-    // A rename between two links to one file leaves both.
-    remove(draft);
-  }
 }

@@ -1,11 +1,11 @@
 // Runs one command under a git config from which byline's hooks path is missing.
 import { UserError } from "../base/errors.ts";
-import { remove } from "../base/files.ts";
+
 import { type ConfigEntry, readConfig } from "../git/config.ts";
 import { git } from "../git/run.ts";
 import { gitVersion, isAtLeast } from "../git/version.ts";
 import { FOLDERS } from "../hook/names.ts";
-import { scratchFolder } from "../session/scratch.ts";
+import { withScratchFolder } from "../session/scratch.ts";
 import { installations } from "./manifest.ts";
 import { earlierHooksPath, valueIn } from "./wiring.ts";
 
@@ -15,8 +15,7 @@ export async function runHidden([program = "", ...args]: string[]): Promise<numb
   const ours = installations(config).map(({ prefix }) => `${prefix}/${FOLDERS.chain}`);
   const env = withoutPin(ours);
   const copies: { scope: string; before: ConfigEntry[] }[] = [];
-  const folder = scratchFolder();
-  try {
+  return await withScratchFolder({}, async (folder) => {
     for (const scope of ["system", "global"] as const) {
       if (!ours.includes(valueIn(config, scope, "core.hooksPath") ?? "")) continue;
       if (!isAtLeast(await gitVersion(), "2.32")) {
@@ -40,9 +39,7 @@ export async function runHidden([program = "", ...args]: string[]): Promise<numb
       await keepChanges(scope, before, after.entries.filter((entry) => entry.scope === scope));
     }
     return code;
-  } finally {
-    remove(folder);
-  }
+  });
 }
 
 function start(program: string, args: string[], env: Record<string, string>): Deno.ChildProcess {

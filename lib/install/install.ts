@@ -24,9 +24,10 @@ export async function install(request: InstallRequest): Promise<string> {
   Deno.umask(0o022);
   const config = await readConfig();
   const prefix = prefixFor(config, scope, request.prefix);
-  if (wiring === "config" && !isAtLeast(await gitVersion(), CONFIG_HOOKS_GIT)) {
+  const version = wiring === "config" && await gitVersion();
+  if (version && !isAtLeast(version, CONFIG_HOOKS_GIT)) {
     throw new UserError(
-      `--wiring config needs git ${CONFIG_HOOKS_GIT} or later, and this is ${await gitVersion()}`,
+      `--wiring config needs git ${CONFIG_HOOKS_GIT} or later, and this is ${version}`,
       "upgrade git, or leave the option out",
     );
   }

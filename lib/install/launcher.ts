@@ -2,7 +2,7 @@ import template from "../../hooks/launcher.sh" with { type: "text" };
 import { sessionVariables } from "../agents/environment.ts";
 import { shellQuote } from "../base/text.ts";
 import { FOLDERS, STOP_CODE } from "../hook/names.ts";
-import { DEFAULT_SESSION_FILE } from "../session/settings.ts";
+import { DEFAULT_SESSION_FILE } from "../session/environment.ts";
 
 /** How a launcher is called; `hooks/launcher.sh` describes each. */
 export type Role = keyof typeof FOLDERS;

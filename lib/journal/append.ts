@@ -1,7 +1,7 @@
-import { makeFolder, stat, writeAll } from "../base/files.ts";
+import { makeFolder, readAll, stat, withFile, writeAll } from "../base/files.ts";
 import { dirname } from "../base/paths.ts";
 import { decode, sha256 } from "../base/text.ts";
-import { artifactsFolder } from "../session/settings.ts";
+import { artifactsFolder } from "../session/environment.ts";
 import { JOURNAL_VERSION, type JournalEvent, type JournalRecord } from "./events.ts";
 import { withoutSecrets } from "./scrub.ts";
 
@@ -57,27 +57,21 @@ async function append(id: string, events: JournalEvent[]): Promise<void> {
 
 /** The number and hash of a journal's last whole record; number 0 when it has none. */
 export function journalHead(path: string): Head {
-  const file = Deno.openSync(path);
-  try {
-    return readHead(file).head;
-  } finally {
-    file.close();
-  }
+  return withFile(path, { read: true }, readHead).head;
 }
 
 /** The last whole record, and whether a writer died after it in the middle of a line. */
 function readHead(file: Deno.FsFile): { head: Head; torn: boolean } {
   const size = file.seekSync(0, Deno.SeekMode.End);
   for (let length = 4096;; length *= 8) {
-    const tail = new Uint8Array(Math.min(length, size));
-    file.seekSync(size - tail.length, Deno.SeekMode.Start);
-    file.readSync(tail);
+    file.seekSync(Math.max(0, size - length), Deno.SeekMode.Start);
+    const tail = readAll(file, Math.min(length, size));
     const lines = decode(tail).split("\n");
     const torn = lines.at(-1) !== "";
     for (const line of lines.reverse()) {
       const [, seq, hash] = /^\{"v":\d+,"seq":(\d+),.*,"hash":"(\w{64})"\}\r?$/s.exec(line) ?? [];
       if (hash) return { head: { seq: Number(seq), hash }, torn };
     }
-    if (tail.length === size) return { head: { seq: 0, hash: "" }, torn };
+    if (length >= size) return { head: { seq: 0, hash: "" }, torn };
   }
 }

@@ -1,5 +1,5 @@
 import { ifPresent, listFolder } from "../base/files.ts";
-import { artifactsFolder } from "../session/settings.ts";
+import { artifactsFolder } from "../session/environment.ts";
 import { journalPath } from "./append.ts";
 import type { JournalRecord } from "./events.ts";
 

@@ -1,6 +1,6 @@
 import { appendPrivate } from "../base/files.ts";
 import { printable } from "../base/print.ts";
-import { artifactsFolder } from "../session/settings.ts";
+import { artifactsFolder } from "../session/environment.ts";
 import { readLines } from "./read.ts";
 
 /** A commit, and the commit that replaced it. */

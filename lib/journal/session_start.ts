@@ -1,7 +1,7 @@
 import { makeFolder, stat } from "../base/files.ts";
 import { dirname } from "../base/paths.ts";
+import { stateFolder } from "../session/environment.ts";
 import { type Session, sessionFileTime } from "../session/resolve.ts";
-import { stateFolder } from "../session/settings.ts";
 
 /** The empty file whose time is when byline first saw an id in `BYLINE_SESSION`. */
 function firstSeenPath(id: string): string {

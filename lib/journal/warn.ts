@@ -3,8 +3,8 @@ import { messageOf, UserError } from "../base/errors.ts";
 import { appendPrivate } from "../base/files.ts";
 import { printable, say } from "../base/print.ts";
 import { redact } from "../base/redact.ts";
-import { artifactsFolder } from "../session/settings.ts";
-import { record } from "./append.ts";
+import { artifactsFolder } from "../session/environment.ts";
+
 import type { JournalEvent } from "./events.ts";
 
 /** Who is doing the work that a warning is about. */
@@ -70,6 +70,9 @@ async function report(
   try {
     if (event.event !== "overrun" || !reporter.quietOverruns) say(message, hint);
     const { session, repository } = reporter;
-    if (session) await record(session.id, { ...event, repository: repository?.root });
+    if (!session) return;
+    // Most hooks that load this file never write to the journal.
+    const { record } = await import("./append.ts");
+    await record(session.id, { ...event, repository: repository?.root });
   } catch { /* The warning is often that the artifacts cannot be written. */ }
 }

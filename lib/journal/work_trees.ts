@@ -2,7 +2,7 @@
 // until someone comes back to look.
 import { appendPrivate, readText } from "../base/files.ts";
 import { records } from "../base/text.ts";
-import { stateFolder } from "../session/settings.ts";
+import { stateFolder } from "../session/environment.ts";
 
 const PREFIX = "v1 ";
 

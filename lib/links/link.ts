@@ -1,8 +1,8 @@
 import { enterPhase } from "../base/budget.ts";
-import { UserError } from "../base/errors.ts";
+
 import { stat } from "../base/files.ts";
 import type { Repository } from "../git/repository.ts";
-import { commitOf, currentBranch, shallowCommits, short } from "../git/commits.ts";
+import { commitOf, currentBranch, shallowCommits, shallowError, short } from "../git/commits.ts";
 import { git } from "../git/run.ts";
 import { changesOf } from "./changes.ts";
 import { coverage, journaledWrites, lookback, matchWrites, writesInWindow } from "./match.ts";
@@ -47,10 +47,7 @@ export async function linkCommit(
   dryRun: boolean,
 ): Promise<Linking> {
   if (shallowCommits(repository).includes(commit)) {
-    throw new UserError(
-      `cannot tell what ${short(commit)} changed: the clone is shallow`,
-      "run 'git fetch --unshallow' and try again",
-    );
+    throw shallowError(`tell what ${short(commit)} changed`);
   }
   const [changes, limits, head] = await Promise.all([
     changesOf(commit),

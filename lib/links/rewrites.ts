@@ -1,7 +1,8 @@
-import { currentRepository, type Repository } from "../git/repository.ts";
+import { addTo } from "../base/groups.ts";
+import { currentRepository, cwdFor, type Repository } from "../git/repository.ts";
 import type { Rewrite } from "../journal/rewrites.ts";
 import { mergeNotes } from "./format.ts";
-import { cwdFor, editLinkNotes, readLinkNotes } from "./store.ts";
+import { editLinkNotes, readLinkNotes } from "./store.ts";
 
 /**
  * Carries links from rewritten commits to their replacements, and tidies those notes. The old
@@ -15,7 +16,7 @@ export async function followRewrites(
   const carried = new Map<string, string[]>();
   for (const [old, replacement] of pairs) {
     const note = notes.get(old);
-    if (note) carried.set(replacement, [...carried.get(replacement) ?? [], note]);
+    if (note) addTo(carried, replacement, note);
   }
   if (carried.size === 0) return;
   await editLinkNotes(

@@ -4,7 +4,7 @@ import { addTo } from "../base/groups.ts";
 import { fromByteString, toByteString } from "../base/text.ts";
 import { gitConfig } from "../git/config.ts";
 import { readNotes, updateNotes } from "../git/notes.ts";
-import { currentRepository, type Repository } from "../git/repository.ts";
+import { cwdFor, type Repository } from "../git/repository.ts";
 import { git } from "../git/run.ts";
 import { record } from "../journal/append.ts";
 import type { Events } from "../journal/events.ts";
@@ -171,10 +171,4 @@ async function remoteUrl(repository: Repository, branch?: string): Promise<strin
   const config = await gitConfig(cwdFor(repository));
   const remote = config.get(`branch.${branch}.remote`) ?? "origin";
   return config.get(`remote.${remote}.url`)?.replace(/\?.*/s, "");
-}
-
-/** Where to run git for a repository: right here if it is this one, which `GIT_DIR` may be naming. */
-export function cwdFor({ root, gitDir }: Repository): string | undefined {
-  const isNamed = Deno.env.has("GIT_DIR") && currentRepository().gitDir === gitDir;
-  return isNamed || Deno.cwd() === root ? undefined : root;
 }

@@ -4,6 +4,7 @@ import { checkBudget } from "../base/budget.ts";
 import { listFolder, readText, remove, stat } from "../base/files.ts";
 import { basename, dirname, inside, resolve } from "../base/paths.ts";
 import { realPath } from "../base/real_path.ts";
+import { quickHash } from "../base/text.ts";
 import { type Repository, repositoryAt } from "../git/repository.ts";
 import { recordingOffFile } from "../journal/append.ts";
 import { isSessionId } from "../session/id.ts";
@@ -110,9 +111,7 @@ function keyOf({ gitDir, commonDir }: Repository, path: string): string {
 }
 
 function bucketOf(key: string): string {
-  let hash = 0x811c9dc5;
-  for (let i = 0; i < key.length; i++) hash = Math.imul(hash ^ key.charCodeAt(i), 0x01000193);
-  return `${(hash >>> 8) % BUCKETS}`;
+  return `${(quickHash(key) >>> 8) % BUCKETS}`;
 }
 
 /** The lines that may be about `keys`. Searching for a few is far quicker than splitting them all. */

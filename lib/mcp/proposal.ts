@@ -9,7 +9,7 @@ import { organisationFile } from "../policy/organisation.ts";
 import { parsePolicy } from "../policy/parse.ts";
 import { POLICY_FILES } from "../policy/types.ts";
 import { diffTexts } from "../policy/versions.ts";
-import { artifactsFolder } from "../session/settings.ts";
+import { artifactsFolder } from "../session/environment.ts";
 
 /** A policy that waits for a person. */
 export interface Proposal {

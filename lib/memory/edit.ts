@@ -43,7 +43,7 @@ export async function remember(
   }
   const folder = memoryFolder(repository);
   makeFolder(folder, 0o777);
-  if (!listFolder(folder).includes(`${id}.md`)) replaceFile(`${folder}/${id}.md`, content, 0o666);
+  if (!listFolder(folder).includes(`${id}.md`)) replaceFile(`${folder}/${id}.md`, content, "umask");
   return { id, file: `${MEMORY_FOLDER}/${id}.md` };
 }
 

@@ -74,6 +74,7 @@ function shelve(files: MemoryFile[]): Shelf {
       shelf.problems.push(`cannot read '${MEMORY_FOLDER}/${name}': ${messageOf(error)}`);
     }
   }
-  shelf.memories.sort((a, b) => (b.date ?? "").localeCompare(a.date ?? "", "en"));
+  const timeOf = ({ date = "" }: Memory): number => Date.parse(date) || 0;
+  shelf.memories.sort((a, b) => timeOf(b) - timeOf(a));
   return shelf;
 }

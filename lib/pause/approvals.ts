@@ -5,7 +5,7 @@ import { redact } from "../base/redact.ts";
 import { hex, sha256 } from "../base/text.ts";
 import { sign, signerOf, signingKey } from "../policy/signing.ts";
 import type { Action, AgentEvent } from "../session/activity.ts";
-import { artifactsFolder } from "../session/settings.ts";
+import { artifactsFolder } from "../session/environment.ts";
 import { type Finding, TELL_THE_PERSON } from "./finding.ts";
 import type { Verdict } from "./judge.ts";
 
@@ -89,7 +89,7 @@ export function waitingRequests(): Request[] {
     const id = /^([0-9a-f]+)\.json$/.exec(name)?.[1];
     const request = id && !names.includes(`${id}.answer`) ? readRequest(id) : undefined;
     return request && request.id === id && Date.parse(request.expires) > Date.now() ? request : [];
-  }).sort((a, b) => a.time.localeCompare(b.time));
+  }).sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
 }
 
 /**
@@ -113,7 +113,6 @@ export async function answerRequest(
   const answer: Answer = { v: 1, approved, request: digest, message, signature };
   // The person is often another user than the agent; the folder keeps everyone else out.
   replaceFile(`${spool()}/${id}.answer`, JSON.stringify(answer), 0o644);
-  Deno.chmodSync(`${spool()}/${id}.answer`, 0o644);
   return request;
 }
 

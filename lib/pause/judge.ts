@@ -106,7 +106,7 @@ class Judge {
     for (const command of commands) {
       const { cwd } = command.git ?? command;
       const there = isKnown(cwd) ? await this.place(cwd) : this.home;
-      const updates = this.branches.updatesBy(command, there.repository);
+      const updates = await this.branches.updatesBy(command, there.repository);
       this.add([...judgeRecorder(command), ...judgeDefaultBranch(there.policy, updates)]);
       for (const change of changesBy(command)) changes.push(change);
       if (!there.policy.exists && !this.home.policy.exists) continue;

@@ -1,7 +1,8 @@
+import { exists } from "../base/files.ts";
 import { inside } from "../base/paths.ts";
 import { readConfigFiles, systemConfigFile } from "../git/config_files.ts";
-import { artifactsFolder, policyFolder, sessionFile } from "../session/settings.ts";
-import { exists, type Target } from "../shell/writes.ts";
+import { artifactsFolder, policyFolder, sessionFile } from "../session/environment.ts";
+import type { Target } from "../shell/writes.ts";
 import { type Finding, quoted, TELL_THE_PERSON } from "./finding.ts";
 import type { Paths } from "./paths.ts";
 

@@ -1,11 +1,9 @@
 // Which branches a push names, told from its words and the repository's files alone. The commits
 // may not exist yet, as in `git commit --amend && git push -f`, so what is forced is what may be.
-import { readText } from "../base/files.ts";
-import { parseBoolean } from "../git/config.ts";
-import { type ConfigValue, lastValue, readConfigFiles } from "../git/config_files.ts";
+import { exists } from "../base/files.ts";
+import { type ConfigValue, lastValue, parseBoolean, readConfigFiles } from "../git/config_files.ts";
 import { Arguments, PUSH_SYNTAX } from "../git/options.ts";
 import type { Repository } from "../git/repository.ts";
-import { exists } from "../shell/writes.ts";
 import { type GitCall, type SimpleCommand, UNKNOWN } from "../shell/command.ts";
 
 /** A branch of the remote that a command would change. */
@@ -15,17 +13,22 @@ export interface BranchUpdate {
   kind: "update" | "force" | "delete";
 }
 
+const NEEDS_BRANCH = /^(rebase|checkout|switch|branch|push|send-pack)$/;
 const REBASE_SYNTAX = { short: "sXx", long: ["onto", "exec", "strategy", "strategy-option"] };
 
 /** Follows which branch each work tree is on, from one command of a line to the next. */
 export class Branches {
   private configs = new Map<Repository | undefined, ConfigValue[]>();
-  /** Each work tree's branch where the line has changed it, and the one before. */
-  private switched = new Map<string | undefined, [now: string, before: string]>();
+  /** The branch of each work tree that the line has asked about, and the one before. */
+  private branches = new Map<string | undefined, [now: string, before: string]>();
 
   /** The branches that a command changes on a remote. Call it for each command in turn. */
-  updatesBy(command: SimpleCommand, repository: Repository | undefined): BranchUpdate[] {
+  async updatesBy(
+    command: SimpleCommand,
+    repository: Repository | undefined,
+  ): Promise<BranchUpdate[]> {
     const { git, name, args } = command;
+    if (name === "gh" || NEEDS_BRANCH.test(git?.command ?? "")) await this.lookUp(repository);
     if (name === "gh" && /^(pr checkout|co)( |$)/.test(args.join(" "))) {
       this.move(repository, UNKNOWN);
     }
@@ -45,10 +48,15 @@ export class Branches {
     return pushUpdates(git.args, config, this.current(repository));
   }
 
+  private async lookUp(repository: Repository | undefined): Promise<void> {
+    if (this.branches.has(repository?.gitDir)) return;
+    const { currentBranch } = await import("../git/commits.ts");
+    const branch = repository && await currentBranch(repository).catch(() => undefined);
+    this.branches.set(repository?.gitDir, [branch ?? UNKNOWN, UNKNOWN]);
+  }
+
   private current(repository: Repository | undefined): string {
-    const head = repository && readText(`${repository.gitDir}/HEAD`);
-    return this.switched.get(repository?.gitDir)?.[0] ??
-      /^ref: refs\/heads\/(.+)/.exec(head ?? "")?.[1] ?? UNKNOWN;
+    return this.branches.get(repository?.gitDir)![0];
   }
 
   private follow({ command, args, cwd }: GitCall, repository: Repository | undefined): void {
@@ -62,9 +70,9 @@ export class Branches {
   }
 
   private move(repository: Repository | undefined, branch: string): void {
-    const [, before = UNKNOWN] = this.switched.get(repository?.gitDir) ?? [];
-    const now = branch === "-" || branch === "@{-1}" ? before : branch;
-    this.switched.set(repository?.gitDir, [now, this.current(repository)]);
+    const [now, before] = this.branches.get(repository?.gitDir)!;
+    const next = branch === "-" || branch === "@{-1}" ? before : branch;
+    this.branches.set(repository?.gitDir, [next, now]);
   }
 }
 

@@ -1,5 +1,5 @@
+import { exists } from "../base/files.ts";
 import { locate, type SimpleCommand } from "../shell/command.ts";
-import { exists } from "../shell/writes.ts";
 import { withMatches } from "./paths.ts";
 
 /** Programs whose operands are files to read, whether or not they are there yet. */
@@ -50,7 +50,10 @@ export function readsBy(command: SimpleCommand): string[] {
       const names = [arg.startsWith("-") ? undefined : arg, tail].filter((name) =>
         name && name.length < 4096
       );
-      for (const path of names.flatMap((name) => withMatches(locate(cwd, name!)))) {
+      // Git matches a pattern itself.
+      const isPattern = git || !command.quoted?.has(arg);
+      const located = names.map((name) => locate(cwd, name!));
+      for (const path of isPattern ? located.flatMap(withMatches) : located) {
         // To another program, a bare word that names a folder is more likely one of its commands.
         const isBareFolder = !/[/.]/.test(arg) && exists(`${path}/.`);
         if (sure ? !path.includes("*") : exists(path) && !isBareFolder) paths.push(path);

@@ -1,8 +1,7 @@
 import { UserError } from "../base/errors.ts";
+import { shallowCommits, shallowError } from "../git/commits.ts";
+import { shortName } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
-import { shallowCommits } from "../git/commits.ts";
-import { shallowError } from "./commits.ts";
-import { shortRef } from "./default_branch.ts";
 import { commitIn, emptyTree, gitIn, mergeBase } from "./git.ts";
 import type { DefaultBranch } from "./types.ts";
 
@@ -29,7 +28,7 @@ export async function readHead(repository: Repository): Promise<Head> {
     commitIn(repository, "HEAD"),
     gitIn(repository, ["symbolic-ref", "--quiet", "HEAD"]).maybe(),
   ]);
-  return { commit, branch: ref && shortRef(ref) };
+  return { commit, branch: ref && shortName(ref) };
 }
 
 /**
@@ -48,7 +47,7 @@ export async function findBase(
   const id = head.commit && await mergeBase(repository, [head.commit, ...tips]);
   if (id) return { name, id, isCommit: true };
   if (head.commit && shallowCommits(repository).length > 0) {
-    throw shallowError(`the work since '${name}'`);
+    throw shallowError(`check the work since '${name}'`);
   }
   return { name: "the empty tree", id: await emptyTree(repository), isCommit: false };
 }
@@ -65,7 +64,7 @@ async function startingPoints(
     throw new UserError(`unknown base '${given}'`, "name a branch, tag or commit of this clone");
   }
   if (trunk && trunk.ref !== `refs/heads/${head.branch}`) {
-    return [shortRef(trunk.ref), [await commitIn(repository, trunk.ref) ?? trunk.commit]];
+    return [shortName(trunk.ref), [await commitIn(repository, trunk.ref) ?? trunk.commit]];
   }
   if (!head.commit) return ["HEAD", []];
   const seen = trunk?.commit ?? head.commit;

@@ -1,10 +1,10 @@
 import { spawn } from "../base/budget.ts";
-import { remove } from "../base/files.ts";
+import { readPart } from "../base/files.ts";
 import { LIMITS } from "../base/limits.ts";
 import { redact } from "../base/redact.ts";
 import { decode } from "../base/text.ts";
 import type { Repository } from "../git/repository.ts";
-import { scratchFolder } from "../session/scratch.ts";
+import { withScratchFolder } from "../session/scratch.ts";
 import { numberSetting } from "../session/settings.ts";
 import { type Finding, ownedBy } from "./finding.ts";
 import type { LoadedPolicy } from "./types.ts";
@@ -22,7 +22,10 @@ export async function runChecks(repository: Repository, policy: LoadedPolicy): P
   const findings: Finding[] = [];
   for (const layer of policy.layers) {
     for (const [name, command] of Object.entries(layer.checks)) {
-      const failure = await run(command, repository.root);
+      const failure = await withScratchFolder(
+        {},
+        (folder) => run(command, repository.root, `${folder}/output`),
+      );
       if (!failure) continue;
       const message = redact(`check '${name}' (${command}) ${failure.how}`);
       findings.push(ownedBy(layer, { kind: "check", message, output: failure.output }));
@@ -31,10 +34,12 @@ export async function runChecks(repository: Repository, policy: LoadedPolicy): P
   return findings;
 }
 
-async function run(command: string, cwd: string): Promise<{ how: string; output: string } | void> {
+async function run(
+  command: string,
+  cwd: string,
+  log: string,
+): Promise<{ how: string; output: string } | void> {
   const seconds = await numberSetting("checkTimeout", 540, cwd);
-  const folder = scratchFolder();
-  const log = `${folder}/output`;
   const child = spawn("/bin/sh", {
     args: ["-c", SCRIPT, "check", command, log],
     cwd,
@@ -56,7 +61,6 @@ async function run(command: string, cwd: string): Promise<{ how: string; output:
     return { how, output: tailOf(log) };
   } finally {
     clearTimeout(timer);
-    remove(folder);
   }
 }
 
@@ -69,11 +73,8 @@ async function endTree(pid: number): Promise<void> {
 }
 
 function tailOf(path: string): string {
-  const file = Deno.openSync(path);
-  const tail = new Uint8Array(Math.min(LIMITS.checkOutputBytes, file.statSync().size));
-  file.seekSync(-tail.length, Deno.SeekMode.End);
-  file.readSync(tail);
-  file.close();
+  const start = Math.max(0, Deno.statSync(path).size - LIMITS.checkOutputBytes);
+  const tail = readPart(path, start, LIMITS.checkOutputBytes);
   // deno-lint-ignore no-control-regex
   const plain = decode(tail).replace(/\x1b\[[\d;]*m|\r/g, "");
   return redact(plain).trimEnd().split("\n").slice(-LIMITS.checkOutputLines).join("\n");

@@ -1,8 +1,8 @@
 import { UserError } from "../base/errors.ts";
 import { decode } from "../base/text.ts";
 import { readObjects } from "../git/batch.ts";
+import { shallowCommits, shallowError } from "../git/commits.ts";
 import type { Repository } from "../git/repository.ts";
-import { shallowCommits } from "../git/commits.ts";
 import { type Addition, type Allowance, type Change, PATCH, readDiffs } from "./diff.ts";
 import { gitIn, mergeBase, optionsFor } from "./git.ts";
 
@@ -19,14 +19,6 @@ const DIFF_TREE = ["diff-tree", "--stdin", "-r", "--root", "--always", "--ignore
 const MERGES_AT_ONCE = 8;
 /** Stands for the path in a finding about a commit's message. */
 const MESSAGE = "(message)";
-
-/** The failure to check `what` because history is cut off. */
-export function shallowError(what: string): UserError {
-  return new UserError(
-    `cannot check ${what}: the clone is shallow`,
-    "run 'git fetch --unshallow' and try again; in GitHub Actions set 'fetch-depth: 0'",
-  );
-}
 
 /**
  * The commits that `git rev-list <args>` gives, oldest first. `lines` are its input.
@@ -46,7 +38,7 @@ export async function listCommits(
   const commits = entries.map((entry) => {
     const end = entry.indexOf("\n");
     const [, id = "", ...parents] = entry.slice(0, end).split(" ");
-    if (cut.has(id)) throw shallowError(what);
+    if (cut.has(id)) throw shallowError(`check ${what}`);
     return { id, parents, message: entry.slice(end + 1) };
   });
   const pairs = commits.flatMap(({ id, parents }) => {

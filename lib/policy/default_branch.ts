@@ -40,11 +40,6 @@ export async function listBranches(
   }));
 }
 
-/** A branch's ref as people write it: `main` or `origin/main`. */
-export function shortRef(ref: string): string {
-  return ref.replace(/^refs\/(heads|remotes|tags)\//, "");
-}
-
 /** The first of `refs` that exists. */
 export function firstOf(
   branches: Map<string, DefaultBranch>,

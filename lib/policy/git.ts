@@ -1,17 +1,11 @@
-import { ifPresent } from "../base/files.ts";
 import { commitOf } from "../git/commits.ts";
-import type { Repository } from "../git/repository.ts";
+import { asLines, rawGit } from "../git/objects.ts";
+import { cwdFor, type Repository } from "../git/repository.ts";
 import type { GitCommand, GitOptions } from "../git/run.ts";
-import { asLines, rawGit } from "../push/objects.ts";
 
-/**
- * How to run git in a repository. Inside one of its hooks git's variables are kept, because a
- * server holds the objects of a push apart until it is accepted.
- */
-export function optionsFor({ root, gitDir }: Repository): GitOptions {
-  const named = Deno.env.get("GIT_DIR");
-  const inHook = named && ifPresent(() => Deno.realPathSync(named)) === gitDir;
-  return { cwd: inHook ? undefined : root, env: { GIT_NO_REPLACE_OBJECTS: "1" } };
+/** How to run git in a repository so that no replacement can mislead it. */
+export function optionsFor(repository: Repository): GitOptions {
+  return { cwd: cwdFor(repository), env: { GIT_NO_REPLACE_OBJECTS: "1" } };
 }
 
 /** Prepares a git command that no replacement or graft can mislead. `lines` are its input. */

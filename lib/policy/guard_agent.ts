@@ -2,7 +2,7 @@ import { makeFolder, remove, replaceFile, stat } from "../base/files.ts";
 import { type Repository, repositoryAt } from "../git/repository.ts";
 import { readJournal } from "../journal/read.ts";
 import type { AgentEvent, Decision } from "../session/activity.ts";
-import { stateFolder } from "../session/settings.ts";
+import { stateFolder } from "../session/environment.ts";
 import type { Finding } from "./finding.ts";
 import { loadPolicy } from "./load.ts";
 import { openTasks } from "./tasks.ts";

@@ -1,9 +1,9 @@
 // Runs inside every commit, push and tool call: with a warm pin it reads a few files and no more.
 import { listFolder, makeFolder, readText, replaceFile, stat } from "../base/files.ts";
 import { dirname } from "../base/paths.ts";
-import { sha256 } from "../base/text.ts";
+import { quickHash } from "../base/text.ts";
 import type { Repository } from "../git/repository.ts";
-import { policyFolder, stateFolder } from "../session/settings.ts";
+import { policyFolder, stateFolder } from "../session/environment.ts";
 import { hasPolicyFile, isTooLarge, readStored } from "./state.ts";
 import { type LoadedPolicy, USUAL_BRANCHES } from "./types.ts";
 
@@ -26,7 +26,7 @@ export async function loadPolicy(
   repository: Repository | undefined,
   sessionId: string | undefined,
 ): Promise<LoadedPolicy> {
-  const path = sessionId && await pinPath(repository, sessionId);
+  const path = sessionId && pinPath(repository, sessionId);
   const pin = path ? readStored<Pin>(path) : undefined;
   const stamp = stampOf(repository);
   if (pin?.stamp === stamp && holds(pin, repository)) return pin.policy;
@@ -56,13 +56,13 @@ function refsStamp(repository: Repository, policy: LoadedPolicy | undefined): st
   const files = ["config", "FETCH_HEAD", "packed-refs", "reftable/tables.list", ...USUAL_BRANCHES];
   const ref = policy?.defaultBranch?.ref;
   if (ref && !files.includes(ref)) files.push(ref);
-  const times = files.map((name) => stat(`${commonDir}/${name}`)?.mtime);
+  const times = files.map((name) => stat(`${commonDir}/${name}`)?.mtime?.getTime());
   return JSON.stringify([times, listFolder(`${commonDir}/refs/heads`), hasPolicyFile(repository)]);
 }
 
 function stampOf(repository: Repository | undefined): string {
   const born = repository && stat(repository.commonDir);
-  const parts: unknown[] = [born?.ino, born?.birthtime, policyFolder()];
+  const parts: unknown[] = [born?.ino, born?.birthtime?.getTime(), policyFolder()];
   try {
     for (const name of listFolder(policyFolder())) {
       const path = `${policyFolder()}/${name}`;
@@ -79,13 +79,9 @@ function stampOf(repository: Repository | undefined): string {
 
 // A pin that cannot be kept costs time, and leaves the policy on the default branch in force.
 
-async function pinPath(
-  repository: Repository | undefined,
-  id: string,
-): Promise<string | undefined> {
+function pinPath(repository: Repository | undefined, id: string): string | undefined {
   try {
-    const key = (await sha256(repository?.commonDir ?? "")).slice(0, 16);
-    return `${stateFolder(id)}/policy-${key}.json`;
+    return `${stateFolder(id)}/policy-${quickHash(repository?.commonDir ?? "")}.json`;
   } catch { /* There is no artifacts folder. */ }
 }
 

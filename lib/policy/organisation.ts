@@ -1,6 +1,6 @@
 import { messageOf } from "../base/errors.ts";
 import { listFolder, readText, stat } from "../base/files.ts";
-import { policyFolder } from "../session/settings.ts";
+import { policyFolder } from "../session/environment.ts";
 import { readPolicy } from "./read.ts";
 import { signerOf } from "./signing.ts";
 import { isTooLarge, tooLarge } from "./state.ts";

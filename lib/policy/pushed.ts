@@ -2,7 +2,7 @@ import { makeFolder, readText, remove, replaceFile } from "../base/files.ts";
 import { records } from "../base/text.ts";
 import type { Repository } from "../git/repository.ts";
 import { type RefUpdate, unpublished } from "../push/updates.ts";
-import { stateFolder } from "../session/settings.ts";
+import { stateFolder } from "../session/environment.ts";
 import { settleApprovals } from "./approvals.ts";
 import { readHead } from "./base.ts";
 import { runChecks } from "./checks.ts";

@@ -1,10 +1,8 @@
 import { UserError } from "../base/errors.ts";
-import { shallowCommits } from "../git/commits.ts";
-import type { Repository } from "../git/repository.ts";
+import { shallowCommits, UNSHALLOW } from "../git/commits.ts";
+import { lookUp } from "../git/objects.ts";
+import { cwdFor, type Repository } from "../git/repository.ts";
 import { GitError } from "../git/run.ts";
-import { lookUp } from "../push/objects.ts";
-import { shallowError } from "./commits.ts";
-import { optionsFor } from "./git.ts";
 
 /**
  * The two ends of `<base>..<head>`, as they were written.
@@ -37,7 +35,7 @@ export async function resolveRange(
     const ref = end.replace(/[~^@].*/s, "");
     return [end, `refs/tags/${ref}`, `refs/heads/${ref}`, `refs/remotes/${ref}`];
   });
-  const ids = await lookUp(names.map((name) => `${name}^{commit}`), optionsFor(repository).cwd)
+  const ids = await lookUp(names.map((name) => `${name}^{commit}`), cwdFor(repository))
     .catch((error) => {
       if (!(error instanceof GitError) || !/safe\.directory/.test(error.stderr)) throw error;
       const hint =
@@ -56,7 +54,7 @@ export async function resolveRange(
       `cannot check '${range}': unknown revision '${end}'${
         shallow ? " in this shallow clone" : ""
       }`,
-      shallow ? shallowError("").hint : "check its spelling, or fetch it first",
+      shallow ? UNSHALLOW : "check its spelling, or fetch it first",
     );
   });
   return { base, head };

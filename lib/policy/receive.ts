@@ -1,12 +1,13 @@
 import { UserError } from "../base/errors.ts";
 import { records } from "../base/text.ts";
-import type { Repository } from "../git/repository.ts";
-import { peel } from "../push/objects.ts";
+import { peel } from "../git/objects.ts";
+import { shortName } from "../git/refs.ts";
+import { cwdFor, type Repository } from "../git/repository.ts";
 import { APPROVALS_REF } from "./approvals.ts";
 import { listCommits } from "./commits.ts";
-import { firstOf, listBranches, serverBranches, shortRef } from "./default_branch.ts";
+import { firstOf, listBranches, serverBranches } from "./default_branch.ts";
 import { type Finding, type Judgement, strictest, writtenLayers } from "./finding.ts";
-import { gitIn, mergeBase, optionsFor } from "./git.ts";
+import { gitIn, mergeBase } from "./git.ts";
 import { readCommitted } from "./read.ts";
 import { judgeBranch } from "./scope.ts";
 import type { LoadedPolicy } from "./types.ts";
@@ -51,10 +52,10 @@ export async function verifyReceive(
   }
   const isGuarded = ({ ref }: Update): boolean =>
     leading.includes(ref) ||
-    (ref.startsWith("refs/heads/") && judgeBranch(policy, shortRef(ref), "").length > 0);
+    (ref.startsWith("refs/heads/") && judgeBranch(policy, shortName(ref), "").length > 0);
   const peeled = await peel(
     updates.flatMap((update) => update.new ?? []),
-    optionsFor(repository).cwd,
+    cwdFor(repository),
   );
   const tipOf = (update: Update): string[] => {
     const tip = update.new && peeled.get(update.new);
@@ -118,9 +119,11 @@ async function requireFirstPolicy(
   if (tip && updates.length === 1 && (await readCommitted(repository, tip, "")).written) return;
   if (!await gitIn(repository, ["for-each-ref", "--count=1", "refs/heads"]).text()) return;
   throw new UserError(
-    `cannot check this push: ${trunk ? `'${shortRef(trunk)}' has no policy` : "no default branch"}`,
+    `cannot check this push: ${
+      trunk ? `'${shortName(trunk)}' has no policy` : "no default branch"
+    }`,
     trunk
-      ? `push a valid byline.yml to '${shortRef(trunk)}' first, and nothing beside it`
+      ? `push a valid byline.yml to '${shortName(trunk)}' first, and nothing beside it`
       : "on the server, run 'git symbolic-ref HEAD refs/heads/<branch>'",
   );
 }
@@ -134,7 +137,7 @@ async function rewinds(
   const findings: Finding[] = [];
   for (const { ref, old, new: tip } of updates) {
     if (!old || (tip && await mergeBase(repo, [old, tip]) === old)) continue;
-    const message = `${tip ? "a forced push to" : "a deletion of"} '${shortRef(ref)}'`;
+    const message = `${tip ? "a forced push to" : "a deletion of"} '${shortName(ref)}'`;
     findings.push(
       ...strictest(writtenLayers(policy), () => ({ kind: "protected-branch", message })),
     );

@@ -1,7 +1,8 @@
 import { messageOf } from "../base/errors.ts";
+import { shortName } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
 import { combine } from "./combine.ts";
-import { findDefaultBranch, listBranches, shortRef } from "./default_branch.ts";
+import { findDefaultBranch, listBranches } from "./default_branch.ts";
 import { commitIn } from "./git.ts";
 import { readOrganisation } from "./organisation.ts";
 import { readCommitted } from "./read.ts";
@@ -39,7 +40,7 @@ async function repositoryPart(repo: Repository, pinned?: RepositoryPart): Promis
 
   const branch = await findDefaultBranch(repo);
   if (!branch) return kept ?? await withoutDefaultBranch(repo);
-  const reading = await readCommitted(repo, branch.commit, shortRef(branch.ref));
+  const reading = await readCommitted(repo, branch.commit, shortName(branch.ref));
   // A policy that arrives during a session may be the agent's own, so it can only tighten.
   const trusted = !kept && reading.written !== undefined && await isTrusted(repo);
   return { repository: reading, trusted, defaultBranch: kept?.defaultBranch ?? branch };

@@ -1,11 +1,11 @@
 // SSH signatures, made and checked by `ssh-keygen -Y` as git does.
 import { feed, spawn } from "../base/budget.ts";
 import { UserError } from "../base/errors.ts";
-import { remove } from "../base/files.ts";
+
 import { expandHome } from "../base/home.ts";
 import { decode, records } from "../base/text.ts";
 import { gitConfig } from "../git/config.ts";
-import { scratchFolder } from "../session/scratch.ts";
+import { withScratchFolder } from "../session/scratch.ts";
 
 /** What is being signed. A signature for one purpose is worthless for another. */
 export type Purpose = "policy" | "approval" | "seal";
@@ -38,7 +38,7 @@ export async function signingKey(given: string | undefined): Promise<string> {
  * @throws {UserError} when the key cannot be used
  */
 export function sign(data: string, keyFile: string, purpose: Purpose): Promise<string> {
-  return withFiles({ data }, async (folder) => {
+  return withScratchFolder({ data }, async (folder) => {
     const args = ["sign", "-n", `byline-${purpose}`, "-f", keyFile, `${folder}/data`];
     const { success, stderr } = await sshKeygen(args);
     if (success) return Deno.readTextFileSync(`${folder}/data.sig`);
@@ -60,7 +60,7 @@ export function signerOf(
 ): Promise<string | undefined> {
   const lines = signers.filter((line) => !line.startsWith("#"));
   const allowed = lines.flatMap((line) => allowedSigner(line.trim()) ?? []).join("\n") + "\n";
-  return withFiles({ data, signature, allowed }, async (folder) => {
+  return withScratchFolder({ data, signature, allowed }, async (folder) => {
     const files = ["-f", `${folder}/allowed`, "-s", `${folder}/signature`];
     const { stdout } = await sshKeygen(["find-principals", ...files]);
     for (const name of records(decode(stdout))) {
@@ -68,22 +68,6 @@ export function signerOf(
       if ((await sshKeygen(args, data)).success) return name;
     }
   });
-}
-
-/** Runs `work` with a private folder that holds these files, for a program that reads only files. */
-export async function withFiles<T>(
-  files: Record<string, string>,
-  work: (folder: string) => Promise<T>,
-): Promise<T> {
-  const folder = scratchFolder();
-  try {
-    for (const [name, text] of Object.entries(files)) {
-      Deno.writeTextFileSync(`${folder}/${name}`, text);
-    }
-    return await work(folder);
-  } finally {
-    remove(folder);
-  }
 }
 
 async function sshKeygen(args: string[], input = ""): Promise<Deno.CommandOutput> {

@@ -41,7 +41,7 @@ export async function keepTasks(
   const flagged = { ...before?.flagged, ...Object.fromEntries(tasks.map((t) => [t.kind, now])) };
   if (Object.values(flagged).some(isRecent)) {
     makeFolder(folderOf(repository), 0o777);
-    replaceFile(path, JSON.stringify({ v: 1, branch, tasks, flagged } satisfies Stored), 0o666);
+    replaceFile(path, JSON.stringify({ v: 1, branch, tasks, flagged } satisfies Stored), "umask");
   } else remove(path);
   for (const finding of findings) opened.delete(identity(finding));
   return opened.size;

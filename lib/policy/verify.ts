@@ -1,11 +1,11 @@
 // The check that runs outside the sandbox. Whatever it cannot establish is an error, never a pass.
 import { UserError } from "../base/errors.ts";
-import type { Repository } from "../git/repository.ts";
+import { shallowCommits, shallowError } from "../git/commits.ts";
+import { cwdFor, type Repository } from "../git/repository.ts";
 import { taggedSessions } from "../links/marks.ts";
-import { shallowCommits } from "../git/commits.ts";
 import { settleApprovals } from "./approvals.ts";
 import { combine } from "./combine.ts";
-import { type Commit, listCommits, shallowError } from "./commits.ts";
+import { type Commit, listCommits } from "./commits.ts";
 import {
   type Finding,
   type Judgement,
@@ -14,11 +14,11 @@ import {
   verdictOf,
   writtenLayers,
 } from "./finding.ts";
-import { mergeBase, optionsFor } from "./git.ts";
-import { judgeCommits, prepareScope } from "./scope.ts";
+import { mergeBase } from "./git.ts";
 import { readOrganisation } from "./organisation.ts";
 import { endsOf, resolveRange } from "./range.ts";
 import { readCommitted } from "./read.ts";
+import { judgeCommits, prepareScope } from "./scope.ts";
 import { isTrusted } from "./trust.ts";
 import { type LoadedPolicy, POLICY_FILES } from "./types.ts";
 
@@ -62,7 +62,7 @@ export async function verifyRange(
     return new UserError(`cannot check '${range}': ${why}`, hint);
   };
   if (shallowCommits(repository).length > 0 && !await mergeBase(repository, [base, head])) {
-    throw shallowError(`'${range}'`);
+    throw shallowError(`check '${range}'`);
   }
   if (commits.length === 0) {
     throw cannot("the range holds no commits", "name the base first, then the work's tip");
@@ -129,7 +129,7 @@ async function withoutSession(repository: Repository, commits: Commit[]): Promis
     .map(({ id }) => id);
   if (untagged.length === 0) return [];
   const { readLinks } = await import("../links/store.ts");
-  const links = await readLinks(untagged, optionsFor(repository).cwd);
+  const links = await readLinks(untagged, cwdFor(repository));
   return untagged.filter((commit) => !links.get(commit)?.length)
     .map((commit) => ({ kind: "session", message: "names no session", commit }));
 }

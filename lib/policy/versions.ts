@@ -2,7 +2,8 @@ import { messageOf, UserError } from "../base/errors.ts";
 import { makeFolder, readText, remove, replaceFile, stat } from "../base/files.ts";
 import { decode } from "../base/text.ts";
 import { git, GitError } from "../git/run.ts";
-import { policyFolder } from "../session/settings.ts";
+import { policyFolder } from "../session/environment.ts";
+import { withScratchFolder } from "../session/scratch.ts";
 import {
   historyFolder,
   organisationFile,
@@ -11,7 +12,10 @@ import {
   type Version,
   versions,
 } from "./organisation.ts";
-import { sign, withFiles } from "./signing.ts";
+import { sign } from "./signing.ts";
+
+/** Agents run as another user, and must be able to read the policy whatever the owner's umask. */
+const READABLE = 0o644;
 
 /** A saved version without its text, and who signed it. */
 export interface HistoryEntry extends Omit<Version, "text" | "signature"> {
@@ -47,7 +51,7 @@ export function diffOfVersion(number: number | string): Promise<string> {
 
 /** The hunks of a unified diff between two texts; empty when they are the same. */
 export function diffTexts(before: string, after: string): Promise<string> {
-  return withFiles({ before, after }, async (cwd) => {
+  return withScratchFolder({ before, after }, async (cwd) => {
     const options = ["--no-index", "--no-color", "--no-ext-diff", "--no-textconv", "--text", "-U3"];
     const args = ["diff", ...options, "before", "after"];
     const { code, stdout, stderr } = await git(args, { cwd }).result();
@@ -93,9 +97,9 @@ export function saveVersion(fields: Omit<Version, "v" | "number" | "time">): Ver
     }
     // The history comes first: between the next two writes, readers fall back on it.
     const version = append(fields);
-    if (fields.signature) publish(`${file}.sig`, fields.signature);
+    if (fields.signature) replaceFile(`${file}.sig`, fields.signature, READABLE);
     else remove(`${file}.sig`);
-    publish(file, fields.text);
+    replaceFile(file, fields.text, READABLE);
     return version;
   } catch (error) {
     const hint = "run this as the folder's owner, or set BYLINE_POLICY_DIR";
@@ -108,13 +112,7 @@ function append(fields: Omit<Version, "v" | "number" | "time">): Version {
   const version: Version = { v: 1, number, time: new Date().toISOString(), ...fields };
   const path = `${historyFolder()}/${number}.json`;
   // Of two writers that take the same number, one fails.
-  Deno.writeTextFileSync(path, `${JSON.stringify(version, null, 2)}\n`, { createNew: true });
-  Deno.chmodSync(path, 0o644);
+  const text = `${JSON.stringify(version, null, 2)}\n`;
+  Deno.writeTextFileSync(path, text, { createNew: true, mode: READABLE });
   return version;
-}
-
-/** Agents run as another user, and must be able to read the policy whatever the owner's umask. */
-function publish(path: string, text: string): void {
-  replaceFile(path, text, 0o644);
-  Deno.chmodSync(path, 0o644);
 }

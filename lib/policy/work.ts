@@ -1,4 +1,4 @@
-import { ifPresent } from "../base/files.ts";
+import { ifPresent, readPart } from "../base/files.ts";
 import { decode } from "../base/text.ts";
 import type { Repository } from "../git/repository.ts";
 import { type Allowance, type Diff, PATCH, readDiffs } from "./diff.ts";
@@ -46,10 +46,7 @@ export async function readWork(
 
 /** A file's text, unless it is binary or there is no allowance left for it. */
 function textOf(path: string, size: number, allowance: Allowance): string | undefined {
-  const start = new Uint8Array(Math.min(size, 8000));
-  const file = Deno.openSync(path);
-  file.readSync(start);
-  file.close();
+  const start = readPart(path, 0, Math.min(size, 8000));
   if (start.includes(0) || !allowance.take(size)) return undefined;
   return decode(size > start.length ? Deno.readFileSync(path) : start);
 }

@@ -1,12 +1,12 @@
-import { shallowCommits } from "../git/commits.ts";
 import { UserError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { encode } from "../base/text.ts";
+import { shallowCommits } from "../git/commits.ts";
 import { gitConfig } from "../git/config.ts";
+import { asLines, rawGit, readRaw } from "../git/objects.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Span } from "./changes.ts";
 import type { DraftFile } from "./draft.ts";
-import { asLines, rawGit, readRaw } from "./objects.ts";
 import { parseCommit, valuesOf } from "./raw_commit.ts";
 
 /** Options that have git stream a large file, and map only a little of a pack at a time. */

@@ -1,10 +1,10 @@
 // `byline tag`: the re-tag of a push, for commits that a person names.
 import { UserError } from "../base/errors.ts";
 import { commitOf } from "../git/commits.ts";
+import { asLines, rawGit } from "../git/objects.ts";
+import { listRefs } from "../git/refs.ts";
 import type { Rewrite } from "../journal/rewrites.ts";
 import { type Commit, readGraph } from "./graph.ts";
-import { asLines, rawGit } from "./objects.ts";
-import { listRefs } from "./refs.ts";
 import { writeCommits } from "./rewrite_objects.ts";
 import { planRewrite, type RewritePlan } from "./rewrite_plan.ts";
 import { moveRefs, type Rewriter } from "./rewrite_refs.ts";

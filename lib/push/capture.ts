@@ -1,6 +1,9 @@
 // Keeps a copy of each ref of a push, and journals the attempt.
 import { Overrun, withBudget } from "../base/budget.ts";
+import { inParallel } from "../base/parallel.ts";
+import { someOf } from "../base/text.ts";
 import { shallowCommits } from "../git/commits.ts";
+import { shortName } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
 import { record } from "../journal/append.ts";
 import type { JournalEvent } from "../journal/events.ts";
@@ -10,9 +13,6 @@ import { isPartial } from "./bundle.ts";
 import { type Captured, captureRef, type Occasion } from "./capture_ref.ts";
 import { type Change, type Circumstances, describeChanges } from "./changes.ts";
 import { Draft, sweepDrafts } from "./draft.ts";
-import { someOf } from "./objects.ts";
-import { inParallel } from "./parallel.ts";
-import { shortName } from "./refs.ts";
 import { captureSettings, pushBudget } from "./settings.ts";
 import type { Survey } from "./survey.ts";
 

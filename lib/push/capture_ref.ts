@@ -3,13 +3,13 @@ import { enterPhase, Overrun } from "../base/budget.ts";
 import { messageOf } from "../base/errors.ts";
 import { redact } from "../base/redact.ts";
 import { shallowCommits } from "../git/commits.ts";
+import { asLines } from "../git/objects.ts";
 import type { Repository } from "../git/repository.ts";
 import { bundleHeader, prerequisitesOf, writePack } from "./bundle.ts";
 import type { Change, Span } from "./changes.ts";
 import type { Draft, DraftFile } from "./draft.ts";
 import { CAPTURE_VERSION, type Contents, FILES } from "./format.ts";
 import { boundary, union } from "./graph.ts";
-import { asLines } from "./objects.ts";
 import { writePatches } from "./patches.ts";
 
 /** What all the captures of one push share. */

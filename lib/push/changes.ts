@@ -1,10 +1,10 @@
 // What a push does to each ref: the commits that it adds, and those that it takes away.
+import { inParallel } from "../base/parallel.ts";
+import { asLines, lookUp } from "../git/objects.ts";
+import { listRefs } from "../git/refs.ts";
 import type { Session } from "../session/resolve.ts";
 import type { PushKind } from "./format.ts";
 import { ancestors, boundary, type Commit, descendants, type Graph, readGraph } from "./graph.ts";
-import { asLines, lookUp } from "./objects.ts";
-import { inParallel } from "./parallel.ts";
-import { listRefs } from "./refs.ts";
 import { currentIdentity, madeBy, type Survey } from "./survey.ts";
 import type { RefUpdate } from "./updates.ts";
 

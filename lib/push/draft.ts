@@ -2,11 +2,11 @@
 import { fileDigest } from "../base/digest.ts";
 import { UserError } from "../base/errors.ts";
 import { listFolder, makeFolder, remove, stat, writeAll } from "../base/files.ts";
+import { inParallel } from "../base/parallel.ts";
 import { hex, sha256 } from "../base/text.ts";
-import { artifactsFolder } from "../session/settings.ts";
+import { shortName } from "../git/refs.ts";
+import { artifactsFolder } from "../session/environment.ts";
 import { type CaptureMetadata, capturesFolder, FILES } from "./format.ts";
-import { inParallel } from "./parallel.ts";
-import { shortName } from "./refs.ts";
 
 /** One file of a draft, open for writing. */
 export interface DraftFile {

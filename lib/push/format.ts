@@ -1,5 +1,5 @@
 // What a capture is on disk.
-import { artifactsFolder } from "../session/settings.ts";
+import { artifactsFolder } from "../session/environment.ts";
 
 /** The version of a capture's format. */
 export const CAPTURE_VERSION = 1;

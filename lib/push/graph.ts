@@ -1,5 +1,5 @@
+import { rawGit } from "../git/objects.ts";
 import { sessionsIn } from "../trailer/tag.ts";
-import { rawGit } from "./objects.ts";
 
 /** What a push needs to know of a commit. */
 export interface Commit {

@@ -1,10 +1,10 @@
 import { UserError } from "../base/errors.ts";
 import { fromByteString, toByteString } from "../base/text.ts";
+import { asLines, rawGit } from "../git/objects.ts";
 import { LITTLE_MEMORY } from "./bundle.ts";
 import type { Draft, DraftFile } from "./draft.ts";
 import { FILES } from "./format.ts";
 import type { Commit } from "./graph.ts";
-import { asLines, rawGit } from "./objects.ts";
 
 // Plumbing, because `format.*` and `diff.*` settings change or break `git format-patch`.
 const COMMAND = [

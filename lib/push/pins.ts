@@ -3,10 +3,10 @@ import { listFolder, readText, stat } from "../base/files.ts";
 import { dirname, inside, resolve } from "../base/paths.ts";
 import { shallowCommits, short } from "../git/commits.ts";
 import { gitConfig } from "../git/config.ts";
+import { lookUp, peel, rawGit } from "../git/objects.ts";
+import { type Ref, shortName } from "../git/refs.ts";
 import { type Repository, repositoryAt } from "../git/repository.ts";
 import { git } from "../git/run.ts";
-import { lookUp, peel, rawGit } from "./objects.ts";
-import { type Ref, shortName } from "./refs.ts";
 
 /** A commit that must keep its id, as its ancestors then must, and why. */
 export type Pin = [id: string, reason: string];

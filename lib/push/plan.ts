@@ -1,9 +1,9 @@
 import { type Config, gitConfig } from "../git/config.ts";
+import { lookUp } from "../git/objects.ts";
 import { Arguments, PUSH_SYNTAX } from "../git/options.ts";
+import { listRefs, type Ref } from "../git/refs.ts";
 import { remoteNames } from "../links/share.ts";
 import { forcesAll, isDryRun } from "./command_line.ts";
-import { lookUp } from "./objects.ts";
-import { listRefs, type Ref } from "./refs.ts";
 import { pushUrl, trackingRefs, translate } from "./refspecs.ts";
 import type { Push } from "./updates.ts";
 

@@ -1,8 +1,8 @@
 import { gitConfig } from "../git/config.ts";
+import { asLines, lookUp } from "../git/objects.ts";
+import { listRefs } from "../git/refs.ts";
 import { git } from "../git/run.ts";
 import { remoteNames } from "../links/share.ts";
-import { asLines, lookUp } from "./objects.ts";
-import { listRefs } from "./refs.ts";
 import { pushUrl, trackingRefs } from "./refspecs.ts";
 import type { Push } from "./updates.ts";
 

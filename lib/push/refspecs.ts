@@ -1,5 +1,5 @@
 import type { Config } from "../git/config.ts";
-import type { Ref } from "./refs.ts";
+import type { Ref } from "../git/refs.ts";
 
 /** `name` carried from one side of a refspec to the other, if it matches. */
 export function translate(name: string, from: string, to: string): string | undefined {

@@ -2,11 +2,11 @@
 import { UserError } from "../base/errors.ts";
 import { stat } from "../base/files.ts";
 import { dirname } from "../base/paths.ts";
-import { plural } from "../base/text.ts";
+import { plural, someOf } from "../base/text.ts";
+import { asLines, lookUp, peel, rawGit } from "../git/objects.ts";
+import { listRefs, shortName } from "../git/refs.ts";
 import { git } from "../git/run.ts";
 import { FILES } from "./format.ts";
-import { asLines, lookUp, peel, rawGit, someOf } from "./objects.ts";
-import { listRefs, shortName } from "./refs.ts";
 import { type Capture, captureFaults, readCapture } from "./stored.ts";
 
 /** What a restore brought back. */

@@ -1,16 +1,15 @@
 // Tags, at a push, the commits that got past the commit hooks.
 import { enterPhase, withBudget } from "../base/budget.ts";
 import { say } from "../base/print.ts";
-import { plural } from "../base/text.ts";
+import { plural, someOf } from "../base/text.ts";
 import { short } from "../git/commits.ts";
+import { listRefs, type Ref, shortName } from "../git/refs.ts";
 import type { Rewrite } from "../journal/rewrites.ts";
 import { failOpen, logLine, warn } from "../journal/warn.ts";
 import type { Session } from "../session/resolve.ts";
 import { choiceSetting } from "../session/settings.ts";
 import type { Commit } from "./graph.ts";
-import { someOf } from "./objects.ts";
 import { fetchedPins, type Pin } from "./pins.ts";
-import { listRefs, type Ref, shortName } from "./refs.ts";
 import { writeCommits } from "./rewrite_objects.ts";
 import { planRewrite } from "./rewrite_plan.ts";
 import { moveRefs, type Rewriter } from "./rewrite_refs.ts";

@@ -1,11 +1,11 @@
 // Writes the commits of a re-tag. No ref moves here, so a failure or a kill changes nothing.
 import { UserError } from "../base/errors.ts";
-import { remove } from "../base/files.ts";
+
 import { decode, fromByteString, hex } from "../base/text.ts";
 import { short } from "../git/commits.ts";
+import { asLines, readRaw } from "../git/objects.ts";
 import { git } from "../git/run.ts";
-import { scratchFolder } from "../session/scratch.ts";
-import { asLines, readRaw } from "./objects.ts";
+import { withScratchFolder } from "../session/scratch.ts";
 import {
   formatCommit,
   isSigned,
@@ -51,27 +51,16 @@ export async function writeCommits(commits: Map<string, RawCommit>): Promise<Map
 
 async function flush(pending: Map<string, string>): Promise<void> {
   if (pending.size === 0) return;
-  const folder = scratchFolder();
-  try {
-    for (const [id, raw] of pending) Deno.writeFileSync(`${folder}/${id}`, fromByteString(raw));
+  const files = Object.fromEntries(Array.from(pending, ([id, raw]) => [id, fromByteString(raw)]));
+  await withScratchFolder(files, async (folder) => {
     const input = asLines(Array.from(pending.keys(), (id) => `${folder}/${id}`));
     // `--literally`, since a flaw that the old commit had is not ours to mend or to refuse.
-    const args = [
-      "hash-object",
-      "-w",
-      "-t",
-      "commit",
-      "--literally",
-      "--no-filters",
-      "--stdin-paths",
-    ];
+    const args = "hash-object -w -t commit --literally --no-filters --stdin-paths".split(" ");
     const written = await git(args, { input }).lines();
     if (written.join() !== [...pending.keys()].join()) {
       throw new Error("git stored the new commits under other ids than expected");
     }
-  } finally {
-    remove(folder);
-  }
+  });
   pending.clear();
 }
 

@@ -1,13 +1,14 @@
 // Decides which commits a re-tag replaces and which refs move. Nothing here writes.
+import { addTo } from "../base/groups.ts";
 import { short } from "../git/commits.ts";
+import { asLines, readRaw } from "../git/objects.ts";
+import type { Ref } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
 import { git } from "../git/run.ts";
 import { sessionsIn, tagMessage } from "../trailer/tag.ts";
 import { ancestors, boundary, type Commit, descendants, type Graph, readGraph } from "./graph.ts";
-import { asLines, readRaw } from "./objects.ts";
 import { type Pin, readPins } from "./pins.ts";
 import { isSigned, parseCommit, type RawCommit, valuesOf } from "./raw_commit.ts";
-import type { Ref } from "./refs.ts";
 
 /** A wish to tag some commits. */
 export interface TagRequest {
@@ -78,7 +79,7 @@ export async function planRewrite(request: TagRequest): Promise<RewritePlan> {
     const reads = after !== before && sessionsIn(after).includes(sessionId);
     const reason = reasons.get(id) ?? (before === undefined ? "not on any branch" : undefined) ??
       (reads ? undefined : "the message is empty or cannot hold a trailer");
-    if (reason) refused.get(reason)?.push(id) ?? refused.set(reason, [id]);
+    if (reason) addTo(refused, reason, id);
     else messages.set(id, after);
   }
 

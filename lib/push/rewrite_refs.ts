@@ -1,11 +1,12 @@
 // The moment of a re-tag at which history changes, and what follows any rewrite.
+import { someOf } from "../base/text.ts";
 import { gitConfig } from "../git/config.ts";
+import { asLines } from "../git/objects.ts";
+import type { Ref } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
 import { git } from "../git/run.ts";
 import { logRewrites, type Rewrite } from "../journal/rewrites.ts";
 import { failOpen, type Reporter, warn } from "../journal/warn.ts";
-import { asLines, someOf } from "./objects.ts";
-import type { Ref } from "./refs.ts";
 import type { RewritePlan } from "./rewrite_plan.ts";
 
 /** Who is re-tagging, and where. */

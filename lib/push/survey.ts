@@ -1,10 +1,10 @@
 import { LIMITS } from "../base/limits.ts";
 import { records } from "../base/text.ts";
+import { peel } from "../git/objects.ts";
 import { git } from "../git/run.ts";
 import { sessionStart } from "../journal/session_start.ts";
 import type { Session } from "../session/resolve.ts";
 import { type Commit, type Graph, readGraph, type Walk } from "./graph.ts";
-import { peel } from "./objects.ts";
 import { type Push, unpublished } from "./updates.ts";
 
 /** A push, and the commits that it publishes. */

@@ -1,5 +1,5 @@
 import { records } from "../base/text.ts";
-import { asLines } from "./objects.ts";
+import { asLines } from "../git/objects.ts";
 
 /** One ref that a push would change. */
 export interface RefUpdate {

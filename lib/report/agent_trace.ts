@@ -1,8 +1,8 @@
 // Agent Trace (https://agent-trace.dev): which lines of a revision came from an agent.
-import { UserError } from "../base/errors.ts";
+
 import { sha256 } from "../base/text.ts";
 import { VERSION } from "../base/version.ts";
-import { shallowCommits } from "../git/commits.ts";
+import { shallowCommits, shallowError } from "../git/commits.ts";
 import { currentRepository } from "../git/repository.ts";
 import { type LogEntry, readLog } from "../history/log.ts";
 import type { Mark } from "../history/marks.ts";
@@ -27,10 +27,7 @@ export async function* agentTraces(range: string | undefined): AsyncGenerator<ob
   }
   // Git would show such a commit as adding every line of every file.
   const orphan = cutOff.find((commit) => entries.has(commit));
-  if (orphan) {
-    const hint = "run 'git fetch --unshallow' and try again";
-    throw new UserError(`cannot tell what ${orphan} added: the clone is shallow`, hint);
-  }
+  if (orphan) throw shallowError(`tell what ${orphan} added`);
   for await (const [commit, files] of addedLines(repository, [...entries.keys()])) {
     yield await traceOf(entries.get(commit)!, files);
   }

@@ -4,6 +4,9 @@ import { hex, sha256 } from "../base/text.ts";
 /** A session id, as a regular expression's source. It is safe in a trailer and as a file name. */
 export const ID_PATTERN = `[A-Za-z0-9][A-Za-z0-9:._-]{0,${LIMITS.sessionIdLength - 1}}`;
 
+/** The pattern, in words. */
+export const ID_RULE = "an id is letters, digits and ':._-'";
+
 const WHOLE_ID = new RegExp(`^${ID_PATTERN}$`);
 
 /** Whether `text` is a well-formed session id. */

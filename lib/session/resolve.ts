@@ -1,7 +1,7 @@
 import { messageOf } from "../base/errors.ts";
 import { readText, stat } from "../base/files.ts";
-import { cleanId } from "./id.ts";
-import { sessionFile } from "./settings.ts";
+import { sessionFile } from "./environment.ts";
+import { cleanId, ID_RULE } from "./id.ts";
 
 /** The session that work is attributed to. */
 export interface Session {
@@ -42,10 +42,9 @@ export async function resolveId(
 ): Promise<Resolution> {
   const id = await cleanId(given);
   if (id === given) return { session: { id, ...rest } };
-  const rule = "an id is letters, digits and ':._-'";
   return id === undefined
-    ? { problem: `${origin} holds no usable session id (${rule})` }
-    : { session: { id, ...rest }, problem: `using session id '${id}' for ${origin} (${rule})` };
+    ? { problem: `${origin} holds no usable session id (${ID_RULE})` }
+    : { session: { id, ...rest }, problem: `using session id '${id}' for ${origin} (${ID_RULE})` };
 }
 
 /** When the session file was written, in milliseconds since the epoch. */

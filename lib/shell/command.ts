@@ -26,6 +26,8 @@ export interface SimpleCommand {
   input?: () => string;
   /** The text of each file that an argument may name, where the same command line wrote it. */
   written?: Map<string, () => string>;
+  /** The arguments that look like globs, but were quoted. */
+  quoted?: Set<string>;
   /** Whether its arguments are a command that follows it in the list. */
   wraps?: boolean;
   /** For git: the command once global options and aliases are out of the way. */

@@ -40,6 +40,11 @@ export function expandWord(word: Word, context: Expander): string[] {
     .filter((text) => text || quoted);
 }
 
+/** Whether a word can name files by a pattern. A variable may hold what a loop's glob stood for. */
+export function mayGlob(text: string): boolean {
+  return /[*?[$`]/.test(text.replace(/\\.|'[^']*'|"[^"$`]*"/g, ""));
+}
+
 /** The one string that an assignment's value or a here-string becomes. */
 export function expandValue(word: Word, context: Expander): string {
   return withHome(word.parts ? expandText(word.parts, context) : word.value, word.text, context);

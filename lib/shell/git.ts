@@ -1,11 +1,9 @@
 import { type ConfigValue, lastValue, readConfigFiles } from "../git/config_files.ts";
+import { GLOBAL_WITH_VALUE } from "../git/options.ts";
 import { repositoryAt } from "../git/repository.ts";
 import { type GitCall, isKnown, locate, type SimpleCommand, UNKNOWN } from "./command.ts";
 import type { Scope } from "./scope.ts";
 import type { Inner } from "./wrappers.ts";
-
-/** Git's own options that take the next word as their value. */
-const WITH_VALUE = /^(-[cC]|--(git-dir|work-tree|namespace|config-env|attr-source))$/;
 
 /** Git's most used commands. An alias cannot hide one, so no configuration is read for them. */
 const BUILT_IN = new Set(
@@ -60,7 +58,9 @@ function takeGlobalOptions(call: GitCall, words: string[], scope: Scope): void {
   let at = 0;
   while (words[at]?.startsWith("-") && !/^(-h|--help)$/.test(words[at]!)) {
     const word = words[at++]!;
-    const [name, value] = WITH_VALUE.test(word) ? [word, words[at++] ?? ""] : keyAndValue(word);
+    const [name, value] = GLOBAL_WITH_VALUE.test(word)
+      ? [word, words[at++] ?? ""]
+      : keyAndValue(word);
     if (name === "-C" || name === "--git-dir") call.cwd = locate(call.cwd, value);
     if (name === "-c") call.config.push(keyAndValue(value));
     if (name === "--config-env") {

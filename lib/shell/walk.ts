@@ -2,7 +2,7 @@ import type { Command, Function, ParsedScript, SyntaxNode } from "unbash";
 import { LIMITS } from "../base/limits.ts";
 import { basename } from "../base/paths.ts";
 import { Allowance, locate, type SimpleCommand, SPLIT, TooComplex, UNKNOWN } from "./command.ts";
-import { type Expander, expandValue, expandWord } from "./expand.ts";
+import { type Expander, expandValue, expandWord, mayGlob } from "./expand.ts";
 import { GitReader } from "./git.ts";
 import { Contents, joined, outputOf } from "./output.ts";
 import { type Streams, streamsOf } from "./redirects.ts";
@@ -145,19 +145,30 @@ export class Walk implements Expander {
     for (const item of node.prefix) {
       if (item.type === "Assignment") sets.push([item.name, assigned(item)]);
     }
-    const words = (node.name ? [node.name, ...node.args] : []).flatMap((word) =>
-      word.type === "Word" ? expandWord(word, this) : `${word.name}=${assigned(word)}`
-    );
+    const [quoted, unquoted] = [new Set<string>(), new Set<string>()];
+    const words = (node.name ? [node.name, ...node.args] : []).flatMap((word) => {
+      const values = word.type === "Word"
+        ? expandWord(word, this)
+        : [`${word.name}=${assigned(word)}`];
+      for (const value of values) {
+        if (/[*?[]/.test(value)) (mayGlob(word.text) ? unquoted : quoted).add(value);
+      }
+      return values;
+    });
+    for (const value of unquoted) quoted.delete(value);
     const streams = streamsOf(node.redirects, this, this.contents);
-    this.connect(streams, () => this.run(words, sets, streams));
+    this.connect(streams, () => this.run(words, sets, { ...streams, quoted }));
   }
 
-  private run(words: string[], sets: SimpleCommand["sets"], streams?: Streams): void {
+  private run(
+    words: string[],
+    sets: SimpleCommand["sets"],
+    { reads = [], writes = [], quoted }: Partial<SimpleCommand> = {},
+  ): void {
     const [program = "", ...args] = words;
     const { scope, input, contents } = this;
-    const { reads = [], writes = [] } = streams ?? {};
-    const name = basename(program);
-    const command: SimpleCommand = { name, args, cwd: scope.cwd, sets, reads, writes, input };
+    const [name, cwd] = [basename(program), scope.cwd];
+    const command: SimpleCommand = { name, args, cwd, sets, reads, writes, input, quoted };
     this.allowance.spendOnCommand(args);
     this.commands.push(command);
     const defined = this.functions.get(name);
@@ -198,7 +209,7 @@ export class Walk implements Expander {
     scope.cwd = cwd ?? scope.cwd;
     scope.positional = positional ?? scope.positional;
     this.nested(scope, () => {
-      if (script === undefined) return this.run(words ?? [], sets);
+      if (script === undefined) return this.run(words ?? [], sets, { quoted: outer.quoted });
       if (sets.length > 0) this.run([], sets);
       // A shell that read its script from standard input has used that input up.
       const input = script === this.input?.() ? undefined : this.input;

@@ -1,4 +1,4 @@
-import { stat } from "../base/files.ts";
+import { exists } from "../base/files.ts";
 import { basename, resolve } from "../base/paths.ts";
 import { Arguments } from "../git/options.ts";
 import { isKnown, locate, type SimpleCommand } from "./command.ts";
@@ -100,13 +100,4 @@ function editedInPlace(name: string, args: string[]): string[] {
 
 function isFolder(path: string): boolean {
   return exists(`${path}/.`);
-}
-
-/** Whether a path is there. One that cannot be looked at is not. */
-export function exists(path: string): boolean {
-  try {
-    return stat(path) !== undefined;
-  } catch {
-    return false;
-  }
 }

@@ -1,4 +1,4 @@
-import { describe, expect, SESSION, test } from "../support/fixtures.ts";
+import { describe, EXECUTABLE, expect, SESSION, test } from "../support/fixtures.ts";
 
 const COMMIT = ["git", "commit", "-q", "--allow-empty", "-m", "S"];
 
@@ -94,6 +94,22 @@ test.runIf(Deno.build.os === "linux")(
     expect(box.read("artifacts/hooks.log")).toContain("cannot log the rewrite");
   },
 );
+
+test("a tag that does not fit on the disk is left out whole", async ({ repo }) => {
+  const message = `Subject\n\n${"x".repeat(490)}\n`;
+  repo.write("message", message);
+  const hook = `trap '' XFSZ; ulimit -f 1; exec '${EXECUTABLE}' hook commit-msg message`;
+  const { code, stderr } = await repo.run(["/bin/sh", "-c", hook]);
+  expect([code, stderr]).toEqual([0, expect.stringMatching(/^byline: cannot finish commit-msg/)]);
+  expect(repo.read("message")).toBe(message);
+});
+
+test("files written in a repository keep to the umask", async ({ repo }) => {
+  const modes = await repo.sh(`umask 027; git commit -qsm S --allow-empty
+    '${EXECUTABLE}' memory add 'Tokens expire' >/dev/null
+    ls -l .git/COMMIT_EDITMSG .byline/memory/* | cut -c-10`);
+  expect(modes).toBe("-rw-r-----\n-rw-r-----");
+});
 
 test("an overrun is logged with its phase, and the repository's hook is never timed", async ({ box, repo }) => {
   await repo.git("config", "byline.commit.budget", "1000");

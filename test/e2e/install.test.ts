@@ -1,22 +1,11 @@
-import type { TestContext } from "vitest";
-import { condaTool } from "../../scripts/tools.ts";
 import { describe, EXECUTABLE, expect, SESSION, test } from "../support/fixtures.ts";
-import { need } from "../support/programs.ts";
-import type { Place, Sandbox } from "../support/sandbox.ts";
+import type { Place } from "../support/sandbox.ts";
+import { useGit } from "../support/wirings.ts";
 
 const snapshot = (place: Place, folder: string) =>
   place.sh(
     `cd ${folder}; for f in $(find . -type f | sort); do ls -l $f | cut -c-10; cksum $f; done`,
   );
-
-async function useGit(box: Sandbox, skip: TestContext["skip"], version: string) {
-  const folder = await need(
-    { skip },
-    `git ${version}`,
-    () => condaTool(`git-${version}`, `git=${version}`),
-  );
-  box.env.PATH = `${folder}/bin:${box.env.PATH}`;
-}
 
 test("install writes read-only files, whatever the umask, and twice is once", async ({ box }) => {
   await box.sh(`umask 077; "${EXECUTABLE}" install --scope global --prefix opt/byline`);

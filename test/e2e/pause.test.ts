@@ -1,5 +1,6 @@
 import { describe, expect, test } from "../support/fixtures.ts";
 import { askAbout, askToRun, commitPolicy } from "../support/tool_calls.ts";
+import { useGit } from "../support/wirings.ts";
 
 const decisions = (box) => box.journal().filter(({ event }) => event === "decision");
 
@@ -207,4 +208,13 @@ describe("with remote: true", () => {
     }
     expect(decisions(box).at(-1).reason).toContain("listed approved");
   });
+});
+
+test("the current branch is known when refs are kept in a reftable", async ({ box, skip }) => {
+  await useGit(box, skip, "2.56");
+  const repo = await box.init("repo", "--ref-format=reftable");
+  await repo.commit("Start");
+  expect((await askToRun(repo, "git push -f")).decision).toBe("deny");
+  await repo.git("switch", "-qc", "feature");
+  expect(await askToRun(repo, "git push -f")).toEqual({});
 });

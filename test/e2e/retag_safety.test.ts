@@ -9,6 +9,7 @@ import {
   rawOf,
   warned,
 } from "../support/push.ts";
+import { useGit } from "../support/wirings.ts";
 
 const now = () => Math.floor(Date.now() / 1000);
 
@@ -224,7 +225,7 @@ describe("other refs and worktrees", () => {
   });
 
   test("refs kept in a reftable move too", async ({ box, repo: _, skip }) => {
-    skip(!await box.hasGit(45), "reftable came with git 2.45");
+    await useGit(box, skip, "2.56");
     const [repo, remote] = [
       await box.init("a", "--ref-format=reftable"),
       await box.init("b.git", "--bare"),

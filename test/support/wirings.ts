@@ -1,12 +1,20 @@
+import type { TestContext } from "vitest";
 import { condaTool } from "../../scripts/tools.ts";
+import { need } from "./programs.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 /** `pinned` sources `env.sh`. `backstop` is the default install on a git with config hooks. */
 export type Wiring = "plain" | "pinned" | "backstop" | "config";
 
-/** The folder of a git that has config hooks, or of the oldest that byline supports. */
-export async function gitFolder(version: "2.31" | "2.56") {
+/** The folder of a git of this version. */
+export async function gitFolder(version: string) {
   return `${await condaTool(`git-${version}`, `git=${version}`)}/bin`;
+}
+
+/** Puts a git of this version first on the sandbox's `PATH`. */
+export async function useGit(box: Sandbox, skip: TestContext["skip"], version: string) {
+  const folder = await need({ skip }, `git ${version}`, () => gitFolder(version));
+  box.env.PATH = `${folder}:${box.env.PATH}`;
 }
 
 /** Installs byline in the sandbox, puts it on `PATH` and starts a session. */

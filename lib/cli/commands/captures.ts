@@ -1,7 +1,7 @@
 import { messageOf } from "../../base/errors.ts";
 import { printJson, say } from "../../base/print.ts";
+import { shortName } from "../../git/refs.ts";
 import { type CaptureMetadata, capturesFolder, FILES } from "../../push/format.ts";
-import { shortName } from "../../push/refs.ts";
 import { type Capture, captureNames, readCapture } from "../../push/stored.ts";
 import { ARTIFACTS_OPTION, chosenArtifacts } from "../artifacts_option.ts";
 import { type Command, JSON_OPTION } from "../command.ts";

@@ -7,14 +7,15 @@ import {
   readMark,
 } from "../../attribution/mark.ts";
 import { UserError } from "../../base/errors.ts";
-import { ifPresent } from "../../base/files.ts";
+import { ifPresent, readAll } from "../../base/files.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { print, printable, printJson, say } from "../../base/print.ts";
+import { decode } from "../../base/text.ts";
 import { resolveSession } from "../../hook/session.ts";
-import { isSessionId } from "../../session/id.ts";
 import { setting } from "../../session/settings.ts";
 import { TAG_KEY } from "../../trailer/tag.ts";
-import { type Command, type Flags, JSON_OPTION } from "../command.ts";
+import { type Command, JSON_OPTION } from "../command.ts";
+import { givenSession } from "../session_name.ts";
 
 const header: Command = {
   name: "mark header",
@@ -52,7 +53,7 @@ const check: Command = {
   examples: ["byline mark check comment.md", "byline mark check --session run-42 comment.md"],
   async run([file = "-"], flags) {
     const session = givenSession(flags);
-    const text = await readPost(file);
+    const text = readPost(file);
     const options = { sessionUrl: await setting("sessionUrl") };
     const mark = readMark(text, options);
     const form = flags.has("commit") ? "trailer" : "header";
@@ -75,26 +76,15 @@ const check: Command = {
   },
 };
 
-function givenSession(flags: Flags): string | undefined {
-  const id = flags.get("session");
-  if (id === undefined || isSessionId(id)) return id;
-  throw new UserError(`bad session id '${id}'`, "an id is letters, digits and ':._-'");
-}
-
-async function readPost(file: string): Promise<string> {
+function readPost(file: string): string {
   const source = file === "-" ? Deno.stdin : ifPresent(() => Deno.openSync(file));
   if (!source) throw new UserError(`no such file '${file}'`, "name a file, or pipe the text in");
-  const decoder = new TextDecoder();
-  let text = "", size = 0;
-  for await (const bytes of source.readable) {
-    if ((size += bytes.length) > LIMITS.postBodyBytes) {
-      throw new UserError(
-        `the text is longer than ${LIMITS.postBodyBytes / 2 ** 20} MB`,
-        "give one post",
-      );
-    }
-    text += decoder.decode(bytes, { stream: true });
+  const bytes = readAll(source, LIMITS.postBodyBytes + 1);
+  if (bytes.length > LIMITS.postBodyBytes) {
+    const limit = `${LIMITS.postBodyBytes / 2 ** 20} MB`;
+    throw new UserError(`the text is longer than ${limit}`, "give one post");
   }
+  const text = decode(bytes);
   if (text.includes("\0")) throw new UserError("the text is not UTF-8", "save it as UTF-8");
   return text;
 }

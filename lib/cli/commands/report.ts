@@ -2,7 +2,7 @@ import { print, printable, printJson } from "../../base/print.ts";
 import { plural } from "../../base/text.ts";
 import { journalsIn } from "../../report/sources.ts";
 import { writeReport } from "../../report/write.ts";
-import { artifactsFolder } from "../../session/settings.ts";
+import { artifactsFolder } from "../../session/environment.ts";
 import { type Command, JSON_OPTION } from "../command.ts";
 import { Progress } from "../terminal.ts";
 

@@ -1,7 +1,7 @@
 import { print, printable, printJson } from "../../base/print.ts";
 import { plural } from "../../base/text.ts";
+import { shortName } from "../../git/refs.ts";
 import { currentRepository } from "../../git/repository.ts";
-import { shortName } from "../../push/refs.ts";
 import { restoreCapture } from "../../push/restore.ts";
 import { findCapture } from "../../push/stored.ts";
 import { ARTIFACTS_OPTION, chosenArtifacts } from "../artifacts_option.ts";

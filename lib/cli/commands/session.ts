@@ -6,9 +6,9 @@ import { print, printJson, say } from "../../base/print.ts";
 import { resolveSession } from "../../hook/session.ts";
 import { record } from "../../journal/append.ts";
 import { failOpen } from "../../journal/warn.ts";
+import { sessionFile } from "../../session/environment.ts";
 import { newId } from "../../session/id.ts";
 import { launcherSession, resolveId, type Session } from "../../session/resolve.ts";
-import { sessionFile } from "../../session/settings.ts";
 import { type Command, JSON_OPTION } from "../command.ts";
 import { sessionExport } from "../session_export.ts";
 

@@ -1,16 +1,15 @@
 import { UserError } from "../../base/errors.ts";
 import { print, printable, printJson, say } from "../../base/print.ts";
-import { plural } from "../../base/text.ts";
+import { plural, someOf } from "../../base/text.ts";
+import { shortName } from "../../git/refs.ts";
 import { currentRepository } from "../../git/repository.ts";
 import { runRepositoryHook } from "../../hook/chain.ts";
 import { resolveSession } from "../../hook/session.ts";
 import { PUBLISHED, tagByHand } from "../../push/by_hand.ts";
-import { someOf } from "../../push/objects.ts";
-import { shortName } from "../../push/refs.ts";
 import { named } from "../../push/retag.ts";
 import { rewriteLines } from "../../push/rewrite_refs.ts";
-import { isSessionId } from "../../session/id.ts";
 import { type Command, JSON_OPTION } from "../command.ts";
+import { givenSession } from "../session_name.ts";
 
 export const commands: Command[] = [{
   name: "tag",
@@ -25,7 +24,7 @@ export const commands: Command[] = [{
   examples: ["byline tag origin/main..HEAD", "byline tag HEAD --dry-run"],
   async run(ranges, flags): Promise<number> {
     const repository = currentRepository();
-    const id = await sessionId(flags.get("session"));
+    const id = givenSession(flags) ?? await currentSession();
     const dryRun = flags.has("dry-run");
     const by = { name: "tag", repository, session: { id } };
     const { tagged, moves, refused, rewrites } = await tagByHand(by, ranges, {
@@ -59,11 +58,7 @@ export const commands: Command[] = [{
   },
 }];
 
-async function sessionId(given: string | undefined): Promise<string> {
-  if (given !== undefined) {
-    if (isSessionId(given)) return given;
-    throw new UserError(`'${given}' is not a session id`, "an id is letters, digits and ':._-'");
-  }
+async function currentSession(): Promise<string> {
   const { session, problem } = await resolveSession();
   if (session) return session.id;
   throw new UserError(problem ?? "no session", "name one with --session <id>");

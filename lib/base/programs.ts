@@ -1,4 +1,4 @@
-import { searchPath } from "../base/paths.ts";
+import { searchPath } from "./paths.ts";
 
 /** Each distinct program of this name on `PATH`, in the order that a shell would find them. */
 export function programsNamed(name: string): string[] {
@@ -12,4 +12,9 @@ export function programsNamed(name: string): string[] {
     } catch { /* It is not there, or the folder is closed to this user. */ }
   }
   return [...byRealPath.values()];
+}
+
+/** Whether a program can be found by name. */
+export function onPath(name: string): boolean {
+  return programsNamed(name).length > 0;
 }

@@ -1,6 +1,6 @@
 import { toByteString } from "../base/text.ts";
-import { readObjects } from "../git/batch.ts";
-import { git, type GitCommand, type GitOptions } from "../git/run.ts";
+import { readObjects } from "./batch.ts";
+import { git, type GitCommand, type GitOptions } from "./run.ts";
 
 const AS_STORED = {
   GIT_NO_REPLACE_OBJECTS: "1",
@@ -39,10 +39,4 @@ export async function peel(ids: string[], cwd?: string): Promise<Map<string, str
 export async function readRaw(ids: string[], cwd?: string): Promise<Map<string, string>> {
   const objects = await readObjects(ids, { cwd, env: AS_STORED });
   return new Map(objects.flatMap((found) => found ? [[found.id, toByteString(found.bytes)]] : []));
-}
-
-/** The first few of some names, for a message. */
-export function someOf(names: string[]): string {
-  const more = names.length > 5 ? ` and ${names.length - 5} more` : "";
-  return names.slice(0, 5).join(", ") + more;
 }

@@ -1,4 +1,4 @@
-import { git } from "../git/run.ts";
+import { git } from "./run.ts";
 
 /** One ref of this clone. */
 export interface Ref {
@@ -19,7 +19,7 @@ export async function listRefs(cwd?: string, ...prefixes: string[]): Promise<Ref
   });
 }
 
-/** A branch's or tag's name without its prefix. */
+/** A ref as people write it: `main`, `origin/main` or `v1.0`. */
 export function shortName(ref: string): string {
-  return ref.replace(/^refs\/(heads|tags)\//, "");
+  return ref.replace(/^refs\/(heads|remotes|tags)\//, "");
 }
