@@ -24,7 +24,9 @@ fi
 
 # Most calls end here, before the shell has read the rest.
 byline_idle=
-case $byline_name in reference-transaction | post-index-change | pre-commit) byline_idle=1 ;; esac
+case $byline_name in
+  reference-transaction | post-index-change | pre-commit | *update | *-receive) byline_idle=1 ;;
+esac
 case $byline_idle:$byline_previous${GIT_CONFIG_COUNT-}${GIT_CONFIG_PARAMETERS-} in
   1:) [ -e "$byline_common/hooks/$byline_name" ] || exit 0 ;;
 esac

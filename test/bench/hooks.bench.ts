@@ -127,6 +127,9 @@ async function* commits(
   await current.must(["cp", "-f", runner.byline, `${current.prefix}/bin/byline`]);
   contenders.current = await commit(await current.init("commit"));
   const [empty, nothing] = [await emptyProgram(), await others.sh("command -pv env")];
+  await using hollow = await bylineBox();
+  await hollow.must(["cp", "-f", empty, `${hollow.prefix}/bin/byline`]);
+  contenders.hollow = await commit(await hollow.init("commit"));
   contenders.start = { run: () => others.must([empty]) };
   contenders.currentStart = { run: () => others.must([runner.empty]) };
   contenders.nothing = { run: () => others.must([nothing]) };
@@ -150,6 +153,11 @@ async function* commits(
       limit: 8,
     };
   }
+  yield {
+    work: "The same, with an empty program in byline's place",
+    measured: `+${ms(added("hollow"))}`,
+    figure: added("hollow") - (times.start - times.nothing),
+  };
   yield {
     work: "The same, with other hook tools",
     measured: tools.map(({ name }) => `${name} +${ms(added(name))}`).join("; "),
