@@ -11,13 +11,19 @@ export const PERMISSIONS: string[] = ["read", "write", "env", "run", "sys"].map(
   `--allow-${name}`
 );
 
-/**
- * Without the V8 flags, a large push holds 30 MB of garbage in the young generation, and a hook
- * compiles code that it is about to leave.
- */
+const V8_FLAGS = [
+  // A large push would hold 30 MB of garbage in the young generation.
+  "--max-semi-space-size=2",
+  // A hook runs most of its code a few times, and would spend longer speeding it up.
+  "--no-sparkplug",
+  "--invocation-count-for-feedback-allocation=64",
+  "--regexp-tier-up-ticks=20",
+  "--no-regexp-peephole-optimization",
+];
+
 const COMPILE = [
   ..."compile --quiet --no-config --no-check --no-prompt".split(" "),
-  "--v8-flags=--max-semi-space-size=2,--no-sparkplug",
+  `--v8-flags=${V8_FLAGS}`,
   ...PERMISSIONS,
 ];
 
