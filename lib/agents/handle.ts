@@ -62,7 +62,7 @@ async function journal(call: AgentCall, key: string): Promise<Step> {
 }
 
 /** Moves the state on by one event, and completes the event from it. */
-function advance(state: AgentState, call: AgentCall, key: string): Step {
+async function advance(state: AgentState, call: AgentCall, key: string): Promise<Step> {
   const { event, protocol, dialect, session } = call;
   const { phase } = event;
   event.model = state.model = event.model ?? state.model;
@@ -77,16 +77,18 @@ function advance(state: AgentState, call: AgentCall, key: string): Step {
   state.running = phase !== "end" && (state.running || starts);
   let stretches: Stretch[] = [];
   let command: OpenCommand | undefined;
-  if (phase === "start" || (phase === "prompt" && event.prompt)) openTurn(state, [event.cwd]);
+  if (phase === "start" || (phase === "prompt" && event.prompt)) await openTurn(state, [event.cwd]);
   if (phase === "after" && mayCommit(event)) {
     command = closeCommand(state, key);
-    stretches = takeStretches(state, [event.cwd, ...command?.folders ?? []]);
+    stretches = await takeStretches(state, [event.cwd, ...command?.folders ?? []]);
     // Some agents report the folder that the command left them in.
     if (command?.key === key) event.cwd = command.cwd;
   }
   if (phase === "stop" || phase === "end") {
     // A command may commit in the background. Without one, only a launcher can vouch for a commit.
-    if (state.window?.ran || session?.source !== "agent") stretches = takeStretches(state, []);
+    if (state.window?.ran || session?.source !== "agent") {
+      stretches = await takeStretches(state, []);
+    }
     state.window = undefined;
   }
   return { starts, briefs, stretches, command };

@@ -1,13 +1,13 @@
 // The moves of a work tree's `HEAD`, and which of them made a commit.
-import { readPart } from "../base/files.ts";
-import { decode, records } from "../base/text.ts";
+import { decode } from "../base/text.ts";
 import { readObjects } from "../git/batch.ts";
 import { currentBranch } from "../git/commits.ts";
+import { readReflog } from "../git/reflog.ts";
 import type { Repository } from "../git/repository.ts";
 import { git } from "../git/run.ts";
 import type { Context, JournalEvent } from "../journal/events.ts";
 import { taggedSessions } from "../links/marks.ts";
-import { reflogPath, type Stretch } from "./window.ts";
+import type { Stretch } from "./window.ts";
 
 /** One move of `HEAD`. */
 export interface Move {
@@ -49,15 +49,14 @@ export function commitEvent({ commit, branch }: Move, context: Context): Journal
 }
 
 async function movesInReflog({ repository, from, to, since }: Stretch): Promise<Move[]> {
-  // A reflog that has shrunk was expired, and its old offsets mean nothing.
-  const start = from !== undefined && from < to! ? from : undefined;
-  const bytes = readPart(reflogPath(repository), start ?? 0, to! - (start ?? 0));
+  // A reflog that has shrunk was expired, and its old positions mean nothing. One that seemed empty
+  // may only have been hidden from git, by a branch with no commit.
+  const start = from && from < to! ? from : undefined;
+  const entries = await readReflog(repository, start ?? 0, to!);
   let branch = await currentBranch(repository);
   // Newest first, to follow each checkout back to the branch that it left.
-  return records(decode(bytes)).reverse().flatMap((line) => {
-    const [, old = "", commit = "", time, reason = ""] =
-      /^(\w+) (\w+) [^\t]*> (\d+) \S+\t(.*)/.exec(line) ?? [];
-    if (start === undefined && !(Number(time) >= Math.floor(since / 1000))) return [];
+  return entries.reverse().flatMap(({ old, commit, seconds, reason }) => {
+    if (start === undefined && seconds < Math.floor(since / 1000)) return [];
     const move = { old, commit, reason, branch };
     const left = /^checkout: moving from (\S+)/.exec(reason)?.[1];
     if (left) branch = /^[0-9a-f]{40,}$/.test(left) ? undefined : left;
@@ -65,7 +64,7 @@ async function movesInReflog({ repository, from, to, since }: Stretch): Promise<
   }).reverse();
 }
 
-/** With no reflog file: the unpublished commits that were first written within the window. */
+/** With no reflog: the unpublished commits that were first written within the window. */
 async function movesByTime({ repository, since }: Stretch): Promise<Move[]> {
   const second = Math.floor(since / 1000);
   const args = ["--timestamp", `--max-age=${second}`, "--format=%at", "--ignore-missing", "HEAD"];

@@ -1,6 +1,7 @@
-import { makeFolder, readAll, withFile, writeAll } from "../base/files.ts";
+import { makeFolder, readAll, writeAll } from "../base/files.ts";
 import { dirname } from "../base/paths.ts";
 import { decode } from "../base/text.ts";
+import type { Counted } from "../git/reflog.ts";
 import { stateFolder } from "../session/environment.ts";
 import { cleanId } from "../session/id.ts";
 import type { AgentCall } from "./call.ts";
@@ -39,6 +40,7 @@ export interface AgentState {
     /** Whether the agent has run anything in this turn that could commit. */
     ran: boolean;
   };
+  counted?: Counted;
   /** The commits last found by their dates, in a repository with no reflog. */
   dated?: string[];
 }
@@ -46,21 +48,24 @@ export interface AgentState {
 /** Reads, changes and writes an agent session's state, while other events of it wait. */
 export async function updateState<T>(
   { event, session }: AgentCall,
-  change: (state: AgentState) => T,
+  change: (state: AgentState) => T | Promise<T>,
 ): Promise<T> {
   const name = `${event.agent}-${await cleanId(event.sessionId ?? "") ?? ""}`;
   const path = `${stateFolder(session!.id)}/agent-${name}.json`;
   makeFolder(dirname(path));
-  return withFile(path, { read: true, write: true, create: true, mode: 0o600 }, (file) => {
+  const file = Deno.openSync(path, { read: true, write: true, create: true, mode: 0o600 });
+  try {
     file.lockSync(true);
     const bytes = readAll(file);
     const state = parse(decode(bytes));
-    const result = change(state);
+    const result = await change(state);
     file.seekSync(0, Deno.SeekMode.Start);
     // Padding in place of truncating, which some file systems answer with a flush to disk.
     writeAll(file, JSON.stringify(state).padEnd(bytes.length));
     return result;
-  });
+  } finally {
+    file.close();
+  }
 }
 
 function parse(text: string): AgentState {

@@ -1,10 +1,10 @@
 import { stat } from "../base/files.ts";
+import { reflogEnd } from "../git/reflog.ts";
 import { repositoryAt } from "../git/repository.ts";
 import { record } from "../journal/append.ts";
 import { readJournal } from "../journal/read.ts";
 import { notedWorkTrees } from "../journal/work_trees.ts";
 import { commitEvent, commitsMade, movesOf } from "./moves.ts";
-import { reflogPath } from "./window.ts";
 
 /** Journals the commits with a session's tag that no agent's hook saw being made. */
 export async function recordUnseenCommits(id: string): Promise<void> {
@@ -15,7 +15,7 @@ export async function recordUnseenCommits(id: string): Promise<void> {
   for (const root of notedWorkTrees(id)) {
     const repository = stat(root) && repositoryAt(root);
     if (!repository) continue;
-    const moves = await movesOf({ repository, to: stat(reflogPath(repository))?.size, since: 0 });
+    const moves = await movesOf({ repository, to: await reflogEnd(repository), since: 0 });
     const unseen = (await commitsMade(repository, moves.filter(({ commit }) => !known.has(commit))))
       .filter(({ sessions }) => sessions.includes(id));
     for (const { commit } of unseen) known.add(commit);

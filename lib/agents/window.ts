@@ -1,13 +1,13 @@
 // Which commits are the agent's: those made while one of its commands ran. Positions in the reflog
-// say so exactly, with no clock and no process.
-import { stat } from "../base/files.ts";
+// say so exactly, with no clock.
+import { reflogEnd } from "../git/reflog.ts";
 import { type Repository, repositoryAt } from "../git/repository.ts";
 import type { AgentState, OpenCommand } from "./state.ts";
 
 /** A part of the reflog of a work tree's `HEAD`. */
 export interface Stretch {
   repository: Repository;
-  /** Offsets in the file. There is no `from` for a work tree that was not being watched. */
+  /** Positions in it. There is no `from` for a work tree that was not being watched. */
   from?: number;
   to?: number;
   /** When the window opened, in milliseconds since the epoch. */
@@ -17,22 +17,17 @@ export interface Stretch {
 /** A command that the person refuses never ends, so only the latest are remembered. */
 const MOST_OPEN = 16;
 
-/** Where git keeps the moves of a work tree's `HEAD`, unless it uses reftable or keeps none. */
-export function reflogPath({ gitDir }: Repository): string {
-  return `${gitDir}/logs/HEAD`;
-}
-
 /** Starts a turn. What was committed before now is not the agent's. */
-export function openTurn(state: AgentState, folders: string[]): void {
+export async function openTurn(state: AgentState, folders: string[]): Promise<void> {
   state.open = [];
   state.window = { since: Date.now(), marks: {}, ran: false };
-  watch(state, folders);
+  await watch(state, folders);
 }
 
 /** Notes that a command is about to run. With none under way, the window starts afresh. */
-export function openCommand(state: AgentState, command: OpenCommand): void {
-  if (state.open.length === 0 || !state.window) openTurn(state, []);
-  watch(state, [command.cwd, ...command.folders]);
+export async function openCommand(state: AgentState, command: OpenCommand): Promise<void> {
+  if (state.open.length === 0 || !state.window) await openTurn(state, []);
+  await watch(state, [command.cwd, ...command.folders]);
   state.window!.ran = true;
   state.open = [...state.open, command].slice(-MOST_OPEN);
 }
@@ -45,19 +40,21 @@ export function closeCommand(state: AgentState, key: string): OpenCommand | unde
 }
 
 /** What the watched reflogs, and those of `folders`, have gained since they were last looked at. */
-export function takeStretches(state: AgentState, folders: string[]): Stretch[] {
+export async function takeStretches(state: AgentState, folders: string[]): Promise<Stretch[]> {
   if (!state.window) return [];
   const { since, marks } = state.window;
-  return repositoriesAt([...folders, ...Object.keys(marks)]).flatMap((repository) => {
-    const [from, to] = [marks[repository.root], stat(reflogPath(repository))?.size];
+  const stretches: Stretch[] = [];
+  for (const repository of repositoriesAt([...folders, ...Object.keys(marks)])) {
+    const [from, to] = [marks[repository.root], await reflogEnd(repository, state.counted ??= {})];
     marks[repository.root] = to ?? 0;
-    return to !== undefined && from === to ? [] : { repository, from, to, since };
-  });
+    if (to === undefined || from !== to) stretches.push({ repository, from, to, since });
+  }
+  return stretches;
 }
 
-function watch({ window }: AgentState, folders: string[]): void {
+async function watch(state: AgentState, folders: string[]): Promise<void> {
   for (const repository of repositoriesAt(folders)) {
-    window!.marks[repository.root] ??= stat(reflogPath(repository))?.size ?? 0;
+    state.window!.marks[repository.root] ??= await reflogEnd(repository, state.counted ??= {}) ?? 0;
   }
 }
 

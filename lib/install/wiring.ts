@@ -5,6 +5,10 @@ import { git } from "../git/run.ts";
 import { FOLDERS, WORKING_HOOKS } from "../hook/names.ts";
 import { configScope, type Manifest, type Scope, type Wire } from "./manifest.ts";
 
+// A reftable has one lock for all refs, and git holds it while a launcher runs. On a busy machine
+// that outlasts the 100 ms that other commits wait. The odd value tells this entry from a user's.
+const [LOCK_KEY, LOCK_MS] = ["reftable.lockTimeout", "4999"];
+
 /** The value of a key in one scope. */
 export function valueIn(config: Config, scope: Scope, key: string): string | undefined {
   return config.all(key).findLast((entry) => entry.scope === configScope(scope))?.value;
@@ -33,6 +37,7 @@ export async function wire(
   if (wiring === "hooks-path" && scope !== "repo") {
     await editor.set("byline.previousHooksPath", earlier);
     await editor.set("core.hooksPath", `${prefix}/${FOLDERS.chain}`);
+    if (valueIn(editor.config, scope, LOCK_KEY) === undefined) await editor.set(LOCK_KEY, LOCK_MS);
   } else await editor.restoreHooksPath(earlier);
   await editor.set("byline.prefix", prefix);
   // With a hooks path, these are the backstop for when it is displaced. A git before 2.54 ignores them.
@@ -66,6 +71,7 @@ class ScopeEditor {
   async restoreHooksPath(earlier: string | undefined): Promise<void> {
     await this.set("core.hooksPath", earlier);
     await this.set("byline.previousHooksPath", undefined);
+    if (valueIn(this.config, this.scope, LOCK_KEY) === LOCK_MS) await this.set(LOCK_KEY, undefined);
   }
 
   async setConfigHooks(commandOf: (name: string) => string | undefined): Promise<void> {

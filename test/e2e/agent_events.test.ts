@@ -8,6 +8,7 @@ import {
   SILENT,
 } from "../support/agent_events.ts";
 import { describe, expect, SESSION, test } from "../support/fixtures.ts";
+import { useReftable } from "../support/wirings.ts";
 
 const note = async (repo, rev = "HEAD") =>
   (await repo.run(["git", "notes", "--ref=byline", "show", rev])).stdout;
@@ -113,7 +114,10 @@ describe("recording", () => {
   });
 });
 
-describe("commits", () => {
+describe.for(["files", "reftable"])("commits, with refs in %s", (format) => {
+  test.beforeEach(async ({ box, repo, skip }) => {
+    if (format === "reftable") await useReftable(box, repo, skip);
+  });
   const COMMIT = "git commit -q --allow-empty -m Work";
 
   test("a tagged commit is journaled with its branch, even when the command then fails", async ({ box, repo }) => {
@@ -130,7 +134,10 @@ describe("commits", () => {
   test.for([true, false])(
     "one that no hook saw is linked, and a person's is not (reflog: %s)",
     async (reflog, { box, repo }) => {
-      if (!reflog) await repo.sh("git config core.logAllRefUpdates false; rm -r .git/logs");
+      if (!reflog) {
+        await repo.git("config", "core.logAllRefUpdates", "false");
+        await repo.sh(format === "files" ? "rm -r .git/logs" : "git reflog drop --all");
+      }
       await replay(repo, "gemini/SessionStart");
       await repo.unhooked.sh(
         "GIT_AUTHOR_DATE=2020-01-01T00:00 git commit -q --allow-empty -m Mine",
@@ -152,6 +159,18 @@ describe("commits", () => {
     await replay(repo, "claude/PreToolUse", running("npm test"));
     await repo.commit("Mine");
     await replay(repo, "claude/PostToolUse", running("npm test"));
+    expect(await note(repo)).toBe("");
+  });
+
+  test("one that the same command pushes is linked", async ({ repo }) => {
+    await geminiRuns(repo, `${COMMIT} && git update-ref refs/remotes/origin/main HEAD`);
+    expect(await note(repo)).toBe(`byline:gemini/${SESSION}\n`);
+  });
+
+  test("a return from a branch with no commit gives the agent none of the past", async ({ repo }) => {
+    await repo.unhooked.sh(`GIT_COMMITTER_DATE=2020-01-01T00:00 ${COMMIT}`);
+    await repo.git("switch", "-q", "--orphan", "empty");
+    await geminiRuns(repo, "git switch -q main");
     expect(await note(repo)).toBe("");
   });
 

@@ -1,4 +1,5 @@
 import { describe, EXECUTABLE, expect, SESSION, test } from "../support/fixtures.ts";
+import { useReftable } from "../support/wirings.ts";
 
 const COMMIT = ["git", "commit", "-q", "--allow-empty", "-m", "S"];
 
@@ -133,15 +134,19 @@ test("an overrun is logged with its phase, and the repository's hook is never ti
   expect(box.journal().at(-1)).toMatchObject({ event: "overrun", phase: "tag", budget_ms: 1000 });
 });
 
-test("20 worktrees commit and amend at once", async ({ box, repo }) => {
-  await repo.sh("for i in $(seq 20); do git worktree add -q ../tree$i; done");
-  await Promise.all(Array.from({ length: 20 }, async (_, i) => {
-    const tree = box.at(`tree${i + 1}`).with({ BYLINE_COMMIT_BUDGET: "60000" });
-    await tree.commit("S");
-    await tree.git("commit", "--amend", "-m", `In ${i}`);
-    expect(await tree.sessionsOf()).toEqual([SESSION]);
-  }));
-  expect(box.read(`artifacts/_provenance/${SESSION}.log`)).toMatch(
-    /^(\S+\tamend\t\w+\t\w+\t.+\tv1\n){20}$/,
-  );
-});
+test.for(["files", "reftable"])(
+  "20 worktrees commit and amend at once, in %s",
+  async (format, { box, repo, skip }) => {
+    if (format === "reftable") await useReftable(box, repo, skip);
+    await repo.sh("for i in $(seq 20); do git worktree add -q ../tree$i; done");
+    await Promise.all(Array.from({ length: 20 }, async (_, i) => {
+      const tree = box.at(`tree${i + 1}`).with({ BYLINE_COMMIT_BUDGET: "60000" });
+      await tree.commit("S");
+      await tree.git("commit", "--amend", "-m", `In ${i}`);
+      expect(await tree.sessionsOf()).toEqual([SESSION]);
+    }));
+    expect(box.read(`artifacts/_provenance/${SESSION}.log`)).toMatch(
+      /^(\S+\tamend\t\w+\t\w+\t.+\tv1\n){20}$/,
+    );
+  },
+);

@@ -1,7 +1,7 @@
 import type { TestContext } from "vitest";
 import { condaTool } from "../../scripts/tools.ts";
 import { need } from "./programs.ts";
-import type { Sandbox } from "./sandbox.ts";
+import type { Repo, Sandbox } from "./sandbox.ts";
 
 /** `pinned` sources `env.sh`. `backstop` is the default install on a git with config hooks. */
 export type Wiring = "plain" | "pinned" | "backstop" | "config";
@@ -15,6 +15,12 @@ export async function gitFolder(version: string) {
 export async function useGit(box: Sandbox, skip: TestContext["skip"], version: string) {
   const folder = await need({ skip }, `git ${version}`, () => gitFolder(version));
   box.env.PATH = `${folder}:${box.env.PATH}`;
+}
+
+/** Moves a repository's refs into a reftable, with a git that has them. */
+export async function useReftable(box: Sandbox, repo: Repo, skip: TestContext["skip"]) {
+  await useGit(box, skip, "2.56");
+  await repo.git("refs", "migrate", "--ref-format=reftable");
 }
 
 /** Installs byline in the sandbox, puts it on `PATH` and starts a session. */
