@@ -29,6 +29,7 @@ lint: node_modules/.installed
 	$(DENO) fmt --check
 	$(DENO) lint
 	$(DENO) check --quiet mod.ts hooks lib scripts $(wildcard images/*.ts)
+	$(DENO) check --quiet --no-lock --config scripts/page_check.json lib/report/page/main.js
 	shellcheck $(SHELL_SCRIPTS)
 
 # ARGS names the suites to run, as in: make bench ARGS=hooks

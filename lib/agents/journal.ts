@@ -17,8 +17,8 @@ export function contextOf(call: AgentCall, repository = call.repository): Contex
 
 /** Journals that the agent's session has begun, which joins its own id to the launcher's. */
 export async function recordStart(call: AgentCall): Promise<void> {
-  const { lastValue, readConfigFiles } = await import("../git/config_files.ts");
-  const url = call.repository && lastValue(readConfigFiles(call.repository), "remote.origin.url");
+  const { readConfigFiles } = await import("../git/config_files.ts");
+  const url = call.repository && readConfigFiles(call.repository).get("remote.origin.url");
   await record(call.session!.id, {
     event: "session.start",
     "vcs.repository.url.full": url?.replace(/\?.*/s, ""),

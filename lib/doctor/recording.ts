@@ -55,15 +55,14 @@ function writeProbe(path: string): void {
 }
 
 /** Whether hooks have lately run out of their time. */
-export function checkOverruns(): Check {
-  const overruns = recentOverruns();
+export function checkOverruns(overruns = recentOverruns()): Check {
   const last = overruns.at(-1);
   if (!last) return ok("overruns", "none in the last 7 days");
   return warning(
     "overruns",
     `${plural(overruns.length, "overrun")} in the last 7 days, the last in ${last.hook} ` +
       `(phase '${last.phase}', ${last.budget_ms} ms)`,
-    `see ${hooksLogPath()}, and raise that hook's time budget if the work is needed`,
+    `see ${hooksLogPath()}; link what was missed with 'byline link <commit>', or raise the budget`,
   );
 }
 

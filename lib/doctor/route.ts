@@ -1,8 +1,7 @@
 // Works out, from the config and the files alone, how one git would come to call byline.
 import { readText, stat } from "../base/files.ts";
 import { dirname, resolve } from "../base/paths.ts";
-import type { Config, ConfigEntry } from "../git/config.ts";
-import { parseBoolean } from "../git/config_files.ts";
+import { type Config, type ConfigEntry, parseBoolean } from "../git/config_values.ts";
 import type { Repository } from "../git/repository.ts";
 import { CONFIG_HOOKS_GIT, isAtLeast } from "../git/version.ts";
 import { hooksFolder } from "../hook/chain.ts";

@@ -1,37 +1,8 @@
 import { readText, stat } from "../base/files.ts";
-import { configFiles, parseBoolean, parseConfig } from "./config_files.ts";
+import { configFiles, parseConfig } from "./config_files.ts";
+import { Config, type ConfigEntry } from "./config_values.ts";
 import type { Repository } from "./repository.ts";
 import { git, type GitOptions } from "./run.ts";
-
-/** One value of git's configuration. */
-export interface ConfigEntry {
-  /** `system`, `global`, `local`, `worktree` or `command`. */
-  scope: string;
-  /** As git lists it: section and name in lower case. */
-  key: string;
-  value: string;
-}
-
-/** Git's whole configuration, read with one process. */
-export class Config {
-  constructor(readonly entries: ConfigEntry[]) {}
-
-  /** Every value of a key, weakest first. */
-  all(key: string): ConfigEntry[] {
-    const wanted = key.toLowerCase();
-    return this.entries.filter((entry) => entry.key.toLowerCase() === wanted);
-  }
-
-  /** The value in effect. */
-  get(key: string): string | undefined {
-    return this.all(key).at(-1)?.value;
-  }
-
-  /** Whether a boolean key is on. */
-  isOn(key: string): boolean {
-    return parseBoolean(this.get(key) ?? "") === true;
-  }
-}
 
 /** Reads the configuration afresh. */
 export async function readConfig(options?: GitOptions): Promise<Config> {

@@ -3,10 +3,8 @@
 import { readText, stat } from "../base/files.ts";
 import { expandHome } from "../base/home.ts";
 import { dirname, resolve } from "../base/paths.ts";
+import { Config, type ConfigValue } from "./config_values.ts";
 import type { Repository } from "./repository.ts";
-
-/** A key, with its section and name in lower case, and its value. */
-export type ConfigValue = [key: string, value: string];
 
 const MAX_INCLUDE_DEPTH = 10;
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", b: "\b", "\n": "" };
@@ -31,9 +29,10 @@ export function configFiles(repository: Repository | undefined): [scope: string,
   return [...files, ["local", `${commonDir}/config`], ["worktree", `${gitDir}/config.worktree`]];
 }
 
-/** Every value in a repository's files, weakest first. Each `includeIf` counts as true. */
-export function readConfigFiles(repository: Repository | undefined): ConfigValue[] {
-  return configFiles(repository).flatMap(([, path]) => readConfigFile(path));
+/** The configuration in a repository's files. Each `includeIf` counts as true. */
+export function readConfigFiles(repository: Repository | undefined): Config {
+  return configFiles(repository)
+    .reduce((config, [scope, path]) => config.with(readConfigFile(path), scope), new Config([]));
 }
 
 /** The values in the text of one config file. */
@@ -48,17 +47,6 @@ export function parseConfig(text: string): ConfigValue[] {
     }
   }
   return values;
-}
-
-/** A boolean in any of git's spellings, or undefined when it is none. */
-export function parseBoolean(value: string): boolean | undefined {
-  if (/^(true|yes|on|[1-9]\d*)$/i.test(value)) return true;
-  return /^(false|no|off|0|)$/i.test(value) ? false : undefined;
-}
-
-/** The value in effect for a key. */
-export function lastValue(values: ConfigValue[], key: string): string | undefined {
-  return values.findLast(([name]) => name.toLowerCase() === key.toLowerCase())?.[1];
 }
 
 /** The values in one config file and those that it includes. */

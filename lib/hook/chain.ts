@@ -7,7 +7,7 @@ import { expandHome } from "../base/home.ts";
 import { inside, searchPath } from "../base/paths.ts";
 import { noticesAreOnStdout, printToStderr, say } from "../base/print.ts";
 import { gitConfig } from "../git/config.ts";
-import { parseBoolean } from "../git/config_files.ts";
+import { parseBoolean } from "../git/config_values.ts";
 import { currentRepository } from "../git/repository.ts";
 import { needsLfs } from "./lfs.ts";
 import { FOLDERS } from "./names.ts";

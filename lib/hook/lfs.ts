@@ -1,6 +1,6 @@
 import { readText, stat } from "../base/files.ts";
 import { onPath } from "../base/programs.ts";
-import type { Config } from "../git/config.ts";
+import type { Config } from "../git/config_values.ts";
 
 const LFS_HOOKS = ["pre-push", "post-checkout", "post-commit", "post-merge"];
 

@@ -1,7 +1,8 @@
 // Runs one command under a git config from which byline's hooks path is missing.
 import { UserError } from "../base/errors.ts";
 
-import { type ConfigEntry, readConfig } from "../git/config.ts";
+import type { ConfigEntry } from "../git/config_values.ts";
+import { readConfig } from "../git/config.ts";
 import { git } from "../git/run.ts";
 import { gitVersion, isAtLeast } from "../git/version.ts";
 import { FOLDERS } from "../hook/names.ts";

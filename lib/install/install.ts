@@ -1,6 +1,7 @@
 import { UserError } from "../base/errors.ts";
 import { resolve } from "../base/paths.ts";
-import { type Config, readConfig } from "../git/config.ts";
+import { readConfig } from "../git/config.ts";
+import type { Config } from "../git/config_values.ts";
 import { currentRepository } from "../git/repository.ts";
 import { git } from "../git/run.ts";
 import { CONFIG_HOOKS_GIT, gitVersion, isAtLeast } from "../git/version.ts";

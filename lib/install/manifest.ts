@@ -1,5 +1,5 @@
 import { readText } from "../base/files.ts";
-import type { Config } from "../git/config.ts";
+import type { Config } from "../git/config_values.ts";
 
 /** Which of git's config files, or which repository, byline is wired into. */
 export type Scope = "system" | "global" | "repo";

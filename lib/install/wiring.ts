@@ -1,6 +1,7 @@
 // byline's entries in one scope of git's config, written through git itself.
 import { shellQuote } from "../base/text.ts";
-import { type Config, readConfig } from "../git/config.ts";
+import { readConfig } from "../git/config.ts";
+import type { Config } from "../git/config_values.ts";
 import { git } from "../git/run.ts";
 import { FOLDERS, WORKING_HOOKS } from "../hook/names.ts";
 import { configScope, type Manifest, type Scope, type Wire } from "./manifest.ts";

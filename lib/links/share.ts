@@ -5,7 +5,8 @@ import { redact } from "../base/redact.ts";
 import { sha256 } from "../base/text.ts";
 import { callingGit } from "../git/caller.ts";
 import { commitOf } from "../git/commits.ts";
-import { type Config, gitConfig } from "../git/config.ts";
+import { gitConfig } from "../git/config.ts";
+import type { Config } from "../git/config_values.ts";
 import { Arguments, PUSH_SYNTAX } from "../git/options.ts";
 import type { Repository } from "../git/repository.ts";
 import { git, GitError } from "../git/run.ts";
@@ -32,13 +33,6 @@ export function shareBudget(): Promise<number> {
   return numberSetting("share.budget", 10_000);
 }
 
-/** The names of the remotes. */
-export function remoteNames(config: Config): string[] {
-  return [
-    ...new Set(config.entries.flatMap(({ key }) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? [])),
-  ];
-}
-
 /** Whether a remote has the refspec for links. It is known by its source, which survives a rename. */
 export function fetchesLinks(config: Config, remote: string): boolean {
   return config.all(`remote.${remote}.fetch`).some(({ value }) =>
@@ -50,7 +44,7 @@ export function fetchesLinks(config: Config, remote: string): boolean {
 export async function setSharing(repository: Repository, on: boolean): Promise<string[]> {
   const config = await gitConfig();
   await git(["config", "--local", "byline.shareNotes", `${on}`]).bytes();
-  const remotes = remoteNames(config);
+  const remotes = config.remotes();
   for (const name of remotes) {
     const key = `remote.${name}.fetch`;
     if (fetchesLinks(config, name)) {
@@ -72,7 +66,7 @@ export async function shareOnPush(call: HookCall): Promise<void> {
     const caller = await callingGit();
     if (caller && new Arguments(caller.args, PUSH_SYNTAX).flag("dry-run", "-n")) return;
     const config = await gitConfig();
-    const isNamed = remoteNames(config).includes(name);
+    const isNamed = config.remotes().includes(name);
     // Git calls the hook for each of a remote's URLs. With just one, its name brings its settings.
     const byName = isNamed && !config.get(`remote.${name}.pushurl`) &&
       config.all(`remote.${name}.url`).length === 1;

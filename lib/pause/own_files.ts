@@ -30,9 +30,8 @@ export function judgeOwnFiles(targets: Target[], paths: Paths): Finding[] {
 
 function ownPaths(): [path: string, what: string][] {
   // A prefix such as /usr/local holds much else, so only what the installer writes is byline's.
-  const installed = readConfigFiles(undefined).flatMap(([key, prefix]) =>
-    key === "byline.prefix" ? INSTALLED.map((part) => `${prefix}/${part}`) : []
-  );
+  const installed = readConfigFiles(undefined).all("byline.prefix")
+    .flatMap(({ value: prefix }) => INSTALLED.map((part) => `${prefix}/${part}`));
   const install = [Deno.execPath(), "/opt/byline", ...installed];
   const own: [string, string][] = [
     ...install.map((path): [string, string] => [path, "the install"]),

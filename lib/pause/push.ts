@@ -1,9 +1,11 @@
 // Which branches a push names, told from its words and the repository's files alone. The commits
 // may not exist yet, as in `git commit --amend && git push -f`, so what is forced is what may be.
 import { exists } from "../base/files.ts";
-import { type ConfigValue, lastValue, parseBoolean, readConfigFiles } from "../git/config_files.ts";
+import { readConfigFiles } from "../git/config_files.ts";
+import type { Config } from "../git/config_values.ts";
 import { Arguments, PUSH_SYNTAX } from "../git/options.ts";
 import type { Repository } from "../git/repository.ts";
+import { isDryRun, refspecsOf, remoteOf, upstreamTarget } from "../push/command_line.ts";
 import { type GitCall, type SimpleCommand, UNKNOWN } from "../shell/command.ts";
 
 /** A branch of the remote that a command would change. */
@@ -18,7 +20,7 @@ const REBASE_SYNTAX = { short: "sXx", long: ["onto", "exec", "strategy", "strate
 
 /** Follows which branch each work tree is on, from one command of a line to the next. */
 export class Branches {
-  private configs = new Map<Repository | undefined, ConfigValue[]>();
+  private configs = new Map<Repository | undefined, Config>();
   /** The branch of each work tree that the line has asked about, and the one before. */
   private branches = new Map<string | undefined, [now: string, before: string]>();
 
@@ -44,7 +46,7 @@ export class Branches {
     }
     if (git?.command !== "push" && git?.command !== "send-pack") return [];
     if (!this.configs.has(repository)) this.configs.set(repository, readConfigFiles(repository));
-    const config = [...this.configs.get(repository)!, ...git.config];
+    const config = this.configs.get(repository)!.with(git.config);
     return pushUpdates(git.args, config, this.current(repository));
   }
 
@@ -76,39 +78,21 @@ export class Branches {
   }
 }
 
-function pushUpdates(args: string[], config: ConfigValue[], current: string): BranchUpdate[] {
-  const parsed = new Arguments(args, PUSH_SYNTAX);
-  if (parsed.flag("dry-run", "-n") || parsed.find("-h", "--help")) return [];
-  const get = (key: string): string | undefined => lastValue(config, key);
-  const [named, ...given] = parsed.operands;
-  const remote = named ?? parsed.find("--repo")?.value ?? get(`branch.${current}.pushRemote`) ??
-    get("remote.pushDefault") ?? get(`branch.${current}.remote`) ?? "origin";
-  if (parsed.flag("mirror") ?? parseBoolean(get(`remote.${remote}.mirror`) ?? "")) {
-    return [{ branch: "*", kind: "force" }];
-  }
-
-  const mode = get("push.default");
-  const configured = config.flatMap(([key, value]) => key === `remote.${remote}.push` ? value : []);
-  const implied = (): string[] => {
-    if (parsed.flag("all") || parsed.flag("branches")) return ["*"];
-    if (parsed.flag("tags") || mode === "nothing") return [];
-    return configured.length > 0 ? configured : [mode === "matching" ? ":" : current];
-  };
-  const specs = given.length > 0 ? given : implied();
+function pushUpdates(args: string[], config: Config, current: string): BranchUpdate[] {
+  const line = new Arguments(args, PUSH_SYNTAX);
+  if (isDryRun(line) || line.find("-h", "--help")) return [];
+  const specs = refspecsOf(line, remoteOf(line, config, current), config, current);
   const excluded = specs.flatMap((spec) => spec.startsWith("^") ? branchOf(spec.slice(1)) : []);
-  const deletes = parsed.flag("delete", "-d");
-  const isForced = forcedBy(parsed);
-  return specs.flatMap((spec, at): BranchUpdate[] => {
-    if (spec.startsWith("^") || spec === "tag" || specs[at - 1] === "tag") return [];
+  const isForced = forcedBy(line);
+  return specs.flatMap((spec): BranchUpdate[] => {
+    if (spec.startsWith("^")) return [];
     const [source = "", target] = spec.replace(/^\+/, "").split(":");
     const local = source === "HEAD" || source === "@" ? current : branchOf(source);
-    const follows = !deletes && local === branchOf(source) &&
-      /^(upstream|tracking)$/.test(mode ?? "");
-    const upstream = follows ? get(`branch.${local}.merge`) : undefined;
+    const upstream = local === branchOf(source) ? upstreamTarget(config, local) : undefined;
     const named = target === "HEAD" && source ? current : target || upstream || local || "*";
     const branch = branchOf(named);
     if (branch.startsWith("refs/") || excluded.includes(branch)) return [];
-    if (deletes || (!source && target)) return [{ branch, kind: "delete" }];
+    if (!source && target) return [{ branch, kind: "delete" }];
     return [{ branch, kind: spec.startsWith("+") || isForced(branch) ? "force" : "update" }];
   });
 }

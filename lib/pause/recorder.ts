@@ -1,5 +1,5 @@
 // The commands that switch the recorder off. These are denied with or without a policy.
-import type { ConfigValue } from "../git/config_files.ts";
+import type { ConfigValue } from "../git/config_values.ts";
 import { Arguments, COMMIT_SYNTAX, PUSH_SYNTAX } from "../git/options.ts";
 import type { GitCall, SimpleCommand } from "../shell/command.ts";
 import { configParameters } from "../shell/git.ts";

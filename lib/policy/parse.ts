@@ -1,7 +1,7 @@
 import { isAlias, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument } from "yaml";
 import { LIMITS } from "../base/limits.ts";
 import { nearest } from "../base/nearest.ts";
-import { parseBoolean } from "../git/config_files.ts";
+import { parseBoolean } from "../git/config_values.ts";
 import { KEY_NAMES, KEYS, LOCK_NAMES, SECTIONS, type Shape } from "./keys.ts";
 import { allowedSigner } from "./signing.ts";
 import { tooLarge } from "./state.ts";

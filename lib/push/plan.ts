@@ -1,9 +1,16 @@
-import { type Config, gitConfig } from "../git/config.ts";
+import { gitConfig } from "../git/config.ts";
+import type { Config } from "../git/config_values.ts";
 import { lookUp } from "../git/objects.ts";
 import { Arguments, PUSH_SYNTAX } from "../git/options.ts";
 import { listRefs, type Ref } from "../git/refs.ts";
-import { remoteNames } from "../links/share.ts";
-import { forcesAll, isDryRun } from "./command_line.ts";
+import {
+  forcesAll,
+  isDryRun,
+  isMirror,
+  refspecsOf,
+  remoteOf,
+  upstreamTarget,
+} from "./command_line.ts";
 import { pushUrl, trackingRefs, translate } from "./refspecs.ts";
 import type { Push } from "./updates.ts";
 
@@ -41,18 +48,15 @@ export async function planPush(args: string[], cwd?: string): Promise<PushPlan> 
   const line = new Arguments(args, PUSH_SYNTAX);
   const [config, refs] = await Promise.all([gitConfig(cwd), listRefs(cwd)]);
   const branch = refs.find((ref) => ref.current)?.name.slice("refs/heads/".length);
-  const remote = line.operands[0] ?? line.find("--repo")?.value ??
-    config.get(`branch.${branch}.pushRemote`) ?? config.get("remote.pushDefault") ??
-    config.get(`branch.${branch}.remote`) ?? soleRemote(config) ?? "origin";
+  const remote = remoteOf(line, config, branch);
   const local = new Map(refs.map((ref) => [ref.name, ref]));
   // A push by URL goes to the same place as the remote that has this URL.
-  const twin = remoteNames(config).find((name) => pushUrl(config, name) === remote);
+  const twin = config.remotes().find((name) => pushUrl(config, name) === remote);
   const known = trackingRefs(config, twin ?? remote, refs);
   const ends: Ends = { config, remote, local, known, branch };
 
-  const mirror = line.flag("mirror") ?? config.isOn(`remote.${remote}.mirror`);
-  const prune = mirror || !!line.flag("prune");
-  const pairs = (mirror ? ["+refs/*:refs/*"] : refspecs(line, ends))
+  const prune = isMirror(line, remote, config) || !!line.flag("prune");
+  const pairs = refspecsOf(line, remote, config, branch)
     .flatMap((refspec) => expand(refspec, prune, ends));
   const sources = pairs.map(({ source }) => source && (fullName(source, local) ?? source));
   const expressions = sources.filter((name) => name && !local.has(name) && !name.includes("\n"));
@@ -76,29 +80,6 @@ export async function planPush(args: string[], cwd?: string): Promise<PushPlan> 
     targets: named.map(({ source, ...rest }) => ({ ...rest, deletes: !source })),
     dryRun: isDryRun(line),
   };
-}
-
-function soleRemote(config: Config): string | undefined {
-  const names = remoteNames(config);
-  return names.length === 1 ? names[0] : undefined;
-}
-
-function refspecs(line: Arguments, ends: Ends): string[] {
-  const { config, remote, branch } = ends;
-  const words = line.operands.slice(1);
-  const given = words.flatMap((word, i) => {
-    if (word === "tag" && i + 1 < words.length) return [];
-    const name = words[i - 1] === "tag" ? `refs/tags/${word}` : word;
-    return line.flag("delete", "-d") ? `:${name}` : name;
-  });
-  if (line.flag("all") || line.flag("branches")) given.push("refs/heads/*");
-  if (line.flag("tags")) given.push("refs/tags/*");
-  if (given.length > 0) return given;
-  const configured = config.all(`remote.${remote}.push`).map(({ value }) => value);
-  if (configured.length > 0) return configured;
-  const mode = config.get("push.default");
-  if (mode === "matching") return [":"];
-  return branch && mode !== "nothing" ? [`refs/heads/${branch}`] : [];
 }
 
 function expand(refspec: string, prune: boolean, { local, known }: Ends): Pair[] {
@@ -134,8 +115,7 @@ function destination(source: string, target: string | undefined, ends: Ends): st
     const there = translate(source, ours, theirs);
     if (there) return there;
   }
-  const upstream = /^(upstream|tracking)$/.test(config.get("push.default") ?? "") &&
-    config.get(`branch.${source.replace("refs/heads/", "")}.merge`);
+  const upstream = upstreamTarget(config, source.replace("refs/heads/", ""));
   return upstream || (source.startsWith("refs/") ? source : undefined);
 }
 

@@ -2,7 +2,6 @@ import { gitConfig } from "../git/config.ts";
 import { asLines, lookUp } from "../git/objects.ts";
 import { listRefs } from "../git/refs.ts";
 import { git } from "../git/run.ts";
-import { remoteNames } from "../links/share.ts";
 import { pushUrl, trackingRefs } from "./refspecs.ts";
 import type { Push } from "./updates.ts";
 
@@ -17,7 +16,7 @@ export async function pushedSince(sinceMs: number, cwd: string): Promise<Push[]>
   const published = refs.flatMap(({ name, id }) =>
     moves.has(name) ? moves.get(name)!.from ?? [] : id
   );
-  return remoteNames(config).map((remote) => {
+  return config.remotes().map((remote) => {
     const updates = [...trackingRefs(config, remote, refs)].flatMap(([remoteRef, { name }]) => {
       const move = moves.get(name);
       return move ? { localRef: move.to, localId: move.to, remoteRef, remoteId: move.from } : [];

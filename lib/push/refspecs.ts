@@ -1,4 +1,4 @@
-import type { Config } from "../git/config.ts";
+import type { Config } from "../git/config_values.ts";
 import type { Ref } from "../git/refs.ts";
 
 /** `name` carried from one side of a refspec to the other, if it matches. */

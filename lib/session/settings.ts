@@ -1,6 +1,6 @@
 import { UserError } from "../base/errors.ts";
 import { gitConfig } from "../git/config.ts";
-import { parseBoolean } from "../git/config_files.ts";
+import { parseBoolean } from "../git/config_values.ts";
 
 /** `byline.<key>` from git's config, unless its variable is set: `BYLINE_SESSION_URL` for `sessionUrl`. */
 export async function setting(key: string, cwd?: string): Promise<string | undefined> {

@@ -1,5 +1,5 @@
 import { LIMITS } from "../base/limits.ts";
-import type { ConfigValue } from "../git/config_files.ts";
+import type { ConfigValue } from "../git/config_values.ts";
 
 /** Stands in a word for a part that only running the command would tell. It is no character. */
 export const UNKNOWN = "\uffff";

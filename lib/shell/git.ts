@@ -1,4 +1,5 @@
-import { type ConfigValue, lastValue, readConfigFiles } from "../git/config_files.ts";
+import { readConfigFiles } from "../git/config_files.ts";
+import { Config, type ConfigValue } from "../git/config_values.ts";
 import { GLOBAL_WITH_VALUE } from "../git/options.ts";
 import { repositoryAt } from "../git/repository.ts";
 import { type GitCall, isKnown, locate, type SimpleCommand, UNKNOWN } from "./command.ts";
@@ -15,8 +16,8 @@ const BUILT_IN = new Set(
 
 /** Reads git command lines, remembering the aliases that the same line defines. */
 export class GitReader {
-  private defined: ConfigValue[] = [];
-  private files = new Map<string, ConfigValue[]>();
+  private defined = new Map<string, string>();
+  private files = new Map<string, Config>();
 
   /** The command behind git's global options and aliases, and what it hands to a shell. */
   read(command: SimpleCommand, scope: Scope): { call: GitCall; inner: Inner[] } {
@@ -35,7 +36,9 @@ export class GitReader {
       if (alias) takeGlobalOptions(call, [...splitWords(alias), ...call.args], scope);
     }
     const at = call.command === "config" ? call.args.findIndex((arg) => /^alias\./i.test(arg)) : -1;
-    if (at >= 0 && call.args[at + 1]) this.defined.push([call.args[at]!, call.args[at + 1]!]);
+    if (at >= 0 && call.args[at + 1]) {
+      this.defined.set(call.args[at]!.toLowerCase(), call.args[at + 1]!);
+    }
     return { call, inner: commandsRunBy(call) };
   }
 
@@ -44,8 +47,8 @@ export class GitReader {
       this.files.set(cwd, readConfigFiles(isKnown(cwd) ? repositoryAt(cwd) : undefined));
     }
     const key = `alias.${command}`;
-    return lastValue(config, key) ?? lastValue(this.defined, key) ??
-      lastValue(this.files.get(cwd)!, key);
+    return new Config([]).with(config).get(key) ?? this.defined.get(key.toLowerCase()) ??
+      this.files.get(cwd)!.get(key);
   }
 }
 

@@ -2,7 +2,7 @@
 import { readText, stat } from "../base/files.ts";
 import { expandHome } from "../base/home.ts";
 import type { Caller } from "../git/caller.ts";
-import type { Config } from "../git/config.ts";
+import type { Config } from "../git/config_values.ts";
 import { Arguments, COMMIT_SYNTAX } from "../git/options.ts";
 import type { HookCall } from "../hook/call.ts";
 import type { Cleanup } from "./edit.ts";

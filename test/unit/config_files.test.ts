@@ -36,6 +36,7 @@ test("readConfigFiles follows scopes and includes in git's order", async ({ box 
   const aliases = (values) => values.filter(([key]) => key.startsWith("alias."));
   const listed = valuesIn(await repo.git("config", "--list", "-z"));
   using _ = enter(box.env);
-  expect(aliases(readConfigFiles(repositoryAt(`${repo.path}`)))).toEqual(aliases(listed));
+  const { entries } = readConfigFiles(repositoryAt(`${repo.path}`));
+  expect(aliases(entries.map(({ key, value }) => [key, value]))).toEqual(aliases(listed));
   expect(aliases(listed)).toHaveLength(2);
 });

@@ -6,14 +6,7 @@ import { gitConfig } from "../../git/config.ts";
 import { currentRepository } from "../../git/repository.ts";
 import type { LogEntry } from "../../history/log.ts";
 import type { Mark } from "../../history/marks.ts";
-import {
-  fetchLinks,
-  pushLinks,
-  type Remote,
-  remoteNames,
-  setSharing,
-  shareBudget,
-} from "../../links/share.ts";
+import { fetchLinks, pushLinks, type Remote, setSharing, shareBudget } from "../../links/share.ts";
 import { markLinked, readLinks } from "../../links/store.ts";
 import { type Command, type Flags, JSON_OPTION } from "../command.ts";
 import { COUNT_OPTION, printLog } from "../log_view.ts";
@@ -58,7 +51,7 @@ export const commands: Command[] = [{
   options: JSON_OPTION,
   examples: ["byline notes push", "byline notes push upstream"],
   async run([given], flags) {
-    const names = remoteNames(await gitConfig());
+    const names = (await gitConfig()).remotes();
     const remote = given ?? (names.length === 1 ? names[0]! : "origin");
     return await withEach([remote], flags, async (remote) => {
       return await pushLinks(remote) ? "pushed links" : "no links to push";
@@ -71,7 +64,7 @@ export const commands: Command[] = [{
   options: JSON_OPTION,
   examples: ["byline notes fetch", "byline notes fetch origin"],
   async run([given], flags) {
-    const remotes = given === undefined ? remoteNames(await gitConfig()) : [given];
+    const remotes = given === undefined ? (await gitConfig()).remotes() : [given];
     return await withEach(remotes, flags, async (remote) => {
       if (!await fetchLinks(remote)) return "has no links";
       markLinked(currentRepository());
@@ -88,7 +81,7 @@ async function withEach(
 ): Promise<number> {
   currentRepository();
   if (addresses.length === 0) throw new UserError("there is no remote", "add one, or give a URL");
-  const names = remoteNames(await gitConfig());
+  const names = (await gitConfig()).remotes();
   const budget = await shareBudget();
   const results: { remote: string; ok: boolean; result: string }[] = [];
   for (const address of addresses) {

@@ -1,16 +1,16 @@
 import { printJson } from "../../base/print.ts";
 import { redact } from "../../base/redact.ts";
-import { plural } from "../../base/text.ts";
+
 import { attempt, type Check, ok, warning } from "../../doctor/check.ts";
 import { checkFiles } from "../../doctor/files.ts";
-import { checkAgents } from "../../doctor/recording.ts";
+import { checkAgents, checkOverruns } from "../../doctor/recording.ts";
 import { checkWiring } from "../../doctor/wiring.ts";
-import type { Config } from "../../git/config.ts";
+import type { Config } from "../../git/config_values.ts";
 import { repositoryAt } from "../../git/repository.ts";
-import { type LoggedOverrun, recentOverruns } from "../../history/overruns.ts";
+import { recentOverruns } from "../../history/overruns.ts";
 import { resolveSession } from "../../hook/session.ts";
 import { installations } from "../../install/manifest.ts";
-import { fetchesLinks, isSharing, remoteNames } from "../../links/share.ts";
+import { fetchesLinks, isSharing } from "../../links/share.ts";
 import { type Command, JSON_OPTION } from "../command.ts";
 import { type Cell, printTable } from "../terminal.ts";
 
@@ -35,7 +35,7 @@ export const commands: Command[] = [{
     );
     if (repository) checks.push(...await attempt("sharing", () => sharingCheck(route.config)));
     const overruns = recentOverruns(repository);
-    checks.push(overrunCheck(overruns));
+    checks.push(checkOverruns(overruns));
     for (const check of checks) check.message = redact(check.message);
 
     const healthy = checks.every(({ status }) => status !== "fail");
@@ -55,22 +55,10 @@ function agentChecks(): Check[] {
 
 async function sharingCheck(config: Config): Promise<Check> {
   if (!await isSharing()) return ok("sharing", "off: links stay in this clone");
-  const left = remoteNames(config).filter((name) => !fetchesLinks(config, name));
+  const left = config.remotes().filter((name) => !fetchesLinks(config, name));
   if (left.length === 0) return ok("sharing", "on");
   const message = `on, but a fetch brings no links from ${left.join(", ")}`;
   return warning("sharing", message, "run 'byline notes share on'");
-}
-
-function overrunCheck(overruns: LoggedOverrun[]): Check {
-  const last = overruns.at(-1);
-  if (!last) return ok("overruns", "none in the last 7 days");
-  return warning(
-    "overruns",
-    `${
-      plural(overruns.length, "overrun")
-    } in the last 7 days, last at ${last.time} in ${last.hook}`,
-    "link what was missed with 'byline link <commit>', or raise that hook's budget",
-  );
 }
 
 function rowsOf({ name, status, message, fix }: Check): Cell[][] {
