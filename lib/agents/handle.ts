@@ -34,7 +34,7 @@ export async function handle(call: AgentCall): Promise<Decision | undefined> {
   if (step.briefs) return await (await import("./brief.ts")).brief(call);
   if (step.repeat) return undefined;
   if (event.phase === "stop") {
-    const { guardAtStop } = await import("../policy/guard_agent.ts");
+    const { guardAtStop } = await import("../guard/agent_hook.ts");
     return await failOpen(call, "guard the work", () => guardAtStop(event, session?.id));
   }
   if (event.phase !== "before" || event.actions.length === 0) return undefined;

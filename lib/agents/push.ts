@@ -1,7 +1,7 @@
 // Stands in for git's `pre-push`, from the agent's own hook on a `git push` command.
 import { repositoryAt } from "../git/repository.ts";
+import { guardPushCommand } from "../guard/agent_hook.ts";
 import { record } from "../journal/append.ts";
-import { guardPushCommand } from "../policy/guard_agent.ts";
 import { loadPolicy } from "../policy/load.ts";
 import { captureBeforePush } from "../push/before_command.ts";
 import type { Decision } from "../session/activity.ts";

@@ -1,7 +1,7 @@
 import { print, printable } from "../base/print.ts";
-import type { Verdict } from "../policy/finding.ts";
-import { explain } from "../policy/wording.ts";
 import { short } from "../git/commits.ts";
+import type { Verdict } from "../guard/finding.ts";
+import { explain } from "../guard/wording.ts";
 import { paint } from "./terminal.ts";
 
 /** Prints a verdict for a person: one line that sums it up, then each finding and approval. */

@@ -1,5 +1,5 @@
 // What the hooks need in order to record anything: a session, a place to write, and time.
-import { agentStatus } from "../agents/status.ts";
+import { agentStatus } from "../agent_setup/status.ts";
 import { messageOf } from "../base/errors.ts";
 import { makeFolder, remove, stat } from "../base/files.ts";
 import { plural } from "../base/text.ts";

@@ -1,6 +1,6 @@
 import { ifPresent, listFolder } from "../base/files.ts";
-import { dirname } from "../base/paths.ts";
 import { addTo } from "../base/groups.ts";
+import { dirname } from "../base/paths.ts";
 import { readRewrites, rewriteLogPath, type RewriteRecord } from "../journal/rewrites.ts";
 
 /** One commit replaced by another, and the session in which that happened. */

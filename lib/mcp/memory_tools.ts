@@ -1,9 +1,9 @@
 import * as z from "zod";
+import { recentFindingKinds } from "../guard/tasks.ts";
 import { forget, remember } from "../memory/edit.ts";
 import { KINDS } from "../memory/format.ts";
 import { listMemories, pathIn } from "../memory/list.ts";
 import { quoteForAgent } from "../memory/quote.ts";
-import { recentFindingKinds } from "../policy/tasks.ts";
 import { isTrusted } from "../policy/trust.ts";
 import { DIRECTORY, folderOf, repositoryOf, type Tool, tool } from "./tool.ts";
 

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { LIMITS } from "../base/limits.ts";
 import { repositoryAt } from "../git/repository.ts";
+import { KINDS } from "../guard/finding.ts";
+import { guardWork } from "../guard/guard.ts";
 import { describePolicy } from "../policy/describe.ts";
-import { KINDS } from "../policy/finding.ts";
-import { guardWork } from "../policy/guard.ts";
 import { loadPolicy } from "../policy/load.ts";
 import { diffOfVersion, policyHistory } from "../policy/versions.ts";
 import { propose } from "./proposal.ts";

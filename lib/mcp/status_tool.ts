@@ -1,4 +1,4 @@
-import { agentStatus } from "../agents/status.ts";
+import { agentStatus } from "../agent_setup/status.ts";
 import { checkWiring } from "../doctor/wiring.ts";
 import { repositoryAt } from "../git/repository.ts";
 import { DIRECTORY, folderOf, type Tool, tool } from "./tool.ts";

@@ -1,7 +1,7 @@
 import { inside } from "../base/paths.ts";
 import { realPath } from "../base/real_path.ts";
 import { repositoryAt } from "../git/repository.ts";
-import { recentFindingKinds } from "../policy/tasks.ts";
+import { recentFindingKinds } from "../guard/tasks.ts";
 import { isTrusted } from "../policy/trust.ts";
 
 /**

@@ -1,6 +1,6 @@
 import { Arguments, type OptionSyntax } from "../git/options.ts";
-import { curlArguments } from "../shell/curl.ts";
 import { isKnown, type SimpleCommand, UNKNOWN } from "../shell/command.ts";
+import { curlArguments } from "../shell/curl.ts";
 import { matchesWildcard } from "./finding.ts";
 
 const WGET_SYNTAX: OptionSyntax = {

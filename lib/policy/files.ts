@@ -3,7 +3,7 @@ import { readText, stat } from "../base/files.ts";
 import type { Repository } from "../git/repository.ts";
 import { organisationFile, readOrganisation } from "./organisation.ts";
 import { parsePolicy } from "./parse.ts";
-import { isTooLarge, tooLarge } from "./state.ts";
+import { isTooLarge, tooLarge } from "./policy_file.ts";
 import { type Origin, POLICY_FILES, type Problem } from "./types.ts";
 
 /** A policy file on disk, and its mistakes. */

@@ -1,10 +1,11 @@
 // Runs inside every commit, push and tool call: with a warm pin it reads a few files and no more.
 import { listFolder, makeFolder, readText, replaceFile, stat } from "../base/files.ts";
 import { dirname } from "../base/paths.ts";
+import { readStored } from "../base/stored.ts";
 import { quickHash } from "../base/text.ts";
 import type { Repository } from "../git/repository.ts";
 import { policyFolder, stateFolder } from "../session/environment.ts";
-import { hasPolicyFile, isTooLarge, readStored } from "./state.ts";
+import { hasPolicyFile, isTooLarge } from "./policy_file.ts";
 import { type LoadedPolicy, USUAL_BRANCHES } from "./types.ts";
 
 /** A session's policy for one repository, as it is stored. */

@@ -1,9 +1,9 @@
 import { messageOf } from "../base/errors.ts";
 import { listFolder, readText, stat } from "../base/files.ts";
 import { policyFolder } from "../session/environment.ts";
+import { isTooLarge, tooLarge } from "./policy_file.ts";
 import { readPolicy } from "./read.ts";
 import { signerOf } from "./signing.ts";
-import { isTooLarge, tooLarge } from "./state.ts";
 import type { Reading } from "./types.ts";
 
 /** One saved version of the organisation's policy. */

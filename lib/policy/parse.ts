@@ -3,8 +3,8 @@ import { LIMITS } from "../base/limits.ts";
 import { nearest } from "../base/nearest.ts";
 import { parseBoolean } from "../git/config_values.ts";
 import { KEY_NAMES, KEYS, LOCK_NAMES, SECTIONS, type Shape } from "./keys.ts";
+import { tooLarge } from "./policy_file.ts";
 import { allowedSigner } from "./signing.ts";
-import { tooLarge } from "./state.ts";
 import type { Key, Origin, Problem, Written } from "./types.ts";
 
 /** A policy file, read. With any problem, `written` is not to be used. */

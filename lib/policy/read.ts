@@ -1,7 +1,7 @@
 import { LIMITS } from "../base/limits.ts";
 import type { Repository } from "../git/repository.ts";
 import { gitIn } from "./git.ts";
-import { tooLarge } from "./state.ts";
+import { tooLarge } from "./policy_file.ts";
 import { type Origin, POLICY_FILES, type Reading } from "./types.ts";
 
 /** Reads a policy's text. Only now is the YAML parser loaded. */

@@ -5,8 +5,8 @@ import { combine } from "./combine.ts";
 import { findDefaultBranch, listBranches } from "./default_branch.ts";
 import { commitIn } from "./git.ts";
 import { readOrganisation } from "./organisation.ts";
+import { hasPolicyFile } from "./policy_file.ts";
 import { readCommitted } from "./read.ts";
-import { hasPolicyFile } from "./state.ts";
 import { isTrusted } from "./trust.ts";
 import type { LoadedPolicy } from "./types.ts";
 

@@ -1,5 +1,5 @@
 import type { Repository } from "../git/repository.ts";
-import { Allowance, readDiffs } from "../policy/diff.ts";
+import { Allowance, readDiffs } from "../guard/diff.ts";
 
 /** The first and last of some neighbouring lines, counted from 1. */
 export type LineRange = [first: number, last: number];

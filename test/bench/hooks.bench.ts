@@ -1,7 +1,7 @@
 // Commits, rebases and fetches, against bare git, the bash baseline and other hook tools.
 import { condaTool, npmTool } from "../../scripts/tools.ts";
-import { type Repo, type Sandbox, SESSION } from "../support/sandbox.ts";
 import writeBundleRunner from "../support/bundle_runner.ts";
+import { type Repo, type Sandbox, SESSION } from "../support/sandbox.ts";
 import { type Contender, emptyProgram, ms, race, type Row } from "./measure.ts";
 import { bareBox, baselineBox, bylineBox, shareOfBaseline } from "./setups.ts";
 

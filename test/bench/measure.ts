@@ -1,5 +1,5 @@
-import { PROJECT } from "../support/sandbox.ts";
 import { compile } from "../../scripts/compile.ts";
+import { PROJECT } from "../support/sandbox.ts";
 
 /** One thing to time. `before` runs untimed ahead of every round. */
 export interface Contender {

@@ -1,6 +1,6 @@
 // One contract for both ways of chaining: the shell launcher, and the executable as the hook.
-import { describe, EXECUTABLE, expect, SESSION, test as base } from "../support/fixtures.ts";
 import { HOOK_NAMES } from "../../lib/hook/names.ts";
+import { describe, EXECUTABLE, expect, SESSION, test as base } from "../support/fixtures.ts";
 import type { Repo } from "../support/sandbox.ts";
 
 describe.for(["sh", "none"])("with --launcher %s", (launcher) => {

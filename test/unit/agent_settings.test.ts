@@ -3,8 +3,8 @@ import { parse } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
 import { adapterNamed, ADAPTERS } from "../../lib/adapters/all.ts";
-import { withByline, withoutByline } from "../../lib/agents/merge.ts";
-import { filesOf } from "../../lib/agents/wiring.ts";
+import { withByline, withoutByline } from "../../lib/agent_setup/merge.ts";
+import { filesOf } from "../../lib/agent_setup/wiring.ts";
 
 function files(agent, setup = {}) {
   const defaults = { scope: "user", program: "/opt/byline/bin/byline", optIns: [], read() {} };

@@ -4,8 +4,8 @@ import { PROJECT } from "../support/sandbox.ts";
 
 /** The folders of `lib/`, lowest first. Each may import only those before it. */
 const LAYERS =
-  ("base git session adapters journal trailer shell links push policy attribution pause " +
-    "memory history audit report agents hook install doctor mcp cli").split(" ");
+  ("base git session adapters journal trailer shell links push policy guard attribution pause " +
+    "memory history audit report agents agent_setup hook install doctor mcp cli").split(" ");
 
 /** What hooks are called and given is known to every layer. */
 const SHARED = ["lib/hook/call.ts", "lib/hook/names.ts"];
@@ -49,4 +49,9 @@ test("no file imports itself, however indirectly", () => {
 test("every source file is used", () => {
   const used = new Set(["mod.ts", ...files].flatMap((file) => importsOf(file, { types: true })));
   expect(files.filter((file) => !used.has(file))).toEqual(["hooks/main.ts"]);
+});
+
+test("no export changes once its file is loaded, as scripts/pack.ts needs", () => {
+  expect(files.filter((file) => /^export (let|var) /m.test(PROJECT.join(file).readTextSync())))
+    .toEqual([]);
 });

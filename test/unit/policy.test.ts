@@ -1,12 +1,12 @@
 import { Ajv } from "ajv";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
+import { toAnnotations } from "../../lib/guard/formats.ts";
+import { judgeChange } from "../../lib/guard/scope.ts";
 import { combine } from "../../lib/policy/combine.ts";
-import { toAnnotations } from "../../lib/policy/formats.ts";
 import { branchRule, fileRule, pathRule } from "../../lib/policy/glob.ts";
 import { parsePolicy } from "../../lib/policy/parse.ts";
 import { policySchema } from "../../lib/policy/schema.ts";
-import { judgeChange } from "../../lib/policy/scope.ts";
 import { TEMPLATE } from "../../lib/policy/template.ts";
 import { PROJECT } from "../support/sandbox.ts";
 

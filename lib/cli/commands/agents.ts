@@ -1,11 +1,11 @@
 import type { Adapter, Scope } from "../../adapters/adapter.ts";
 import { ADAPTERS } from "../../adapters/all.ts";
-import { type Change, installAgent, removeAgent } from "../../agents/install.ts";
-import { propose } from "../../agents/proposal.ts";
-import { openPullRequest } from "../../agents/pull_request.ts";
-import { Site } from "../../agents/site.ts";
-import { agentStatus } from "../../agents/status.ts";
-import { filesOf, OPT_INS } from "../../agents/wiring.ts";
+import { type Change, installAgent, removeAgent } from "../../agent_setup/install.ts";
+import { propose } from "../../agent_setup/proposal.ts";
+import { openPullRequest } from "../../agent_setup/pull_request.ts";
+import { Site } from "../../agent_setup/site.ts";
+import { agentStatus } from "../../agent_setup/status.ts";
+import { filesOf, OPT_INS } from "../../agent_setup/wiring.ts";
 import { UserError } from "../../base/errors.ts";
 import { inside, resolve } from "../../base/paths.ts";
 import { print, printable, printJson, say } from "../../base/print.ts";

@@ -1,7 +1,7 @@
 import { print, printable, printJson, say } from "../../base/print.ts";
 import { needCommit } from "../../git/commits.ts";
 import { currentRepository } from "../../git/repository.ts";
-import { APPROVALS_REF, approve } from "../../policy/approvals.ts";
+import { APPROVALS_REF, approve } from "../../guard/approvals.ts";
 import { loadPolicy } from "../../policy/load.ts";
 import { signingKey } from "../../policy/signing.ts";
 import { type Command, JSON_OPTION } from "../command.ts";

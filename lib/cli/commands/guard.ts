@@ -1,12 +1,12 @@
 import { print, printJson, say } from "../../base/print.ts";
 import { plural } from "../../base/text.ts";
 import { currentRepository } from "../../git/repository.ts";
+import { readHead } from "../../guard/base.ts";
+import { enforced, exitCodeOf } from "../../guard/finding.ts";
+import { type GuardResult, guardWork } from "../../guard/guard.ts";
+import { openTasks } from "../../guard/tasks.ts";
+import { explain } from "../../guard/wording.ts";
 import { resolveSession } from "../../hook/session.ts";
-import { readHead } from "../../policy/base.ts";
-import { enforced, exitCodeOf } from "../../policy/finding.ts";
-import { type GuardResult, guardWork } from "../../policy/guard.ts";
-import { openTasks } from "../../policy/tasks.ts";
-import { explain } from "../../policy/wording.ts";
 import { type Command, JSON_OPTION } from "../command.ts";
 import { printVerdict } from "../verdict.ts";
 

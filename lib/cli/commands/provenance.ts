@@ -1,8 +1,8 @@
 import { appendPrivate, remove, stat } from "../../base/files.ts";
 import { print, printJson } from "../../base/print.ts";
-import { journaledSessions } from "../../journal/read.ts";
-import { promptsOnFile, record, recordingOffFile } from "../../journal/append.ts";
 import { resolveSession } from "../../hook/session.ts";
+import { promptsOnFile, record, recordingOffFile } from "../../journal/append.ts";
+import { journaledSessions } from "../../journal/read.ts";
 import { type Command, type Flags, JSON_OPTION } from "../command.ts";
 
 /** `byline provenance`: the journal's switch. */

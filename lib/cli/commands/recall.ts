@@ -1,8 +1,8 @@
 import { print, printable, printJson, say } from "../../base/print.ts";
 import { currentRepository } from "../../git/repository.ts";
+import { recentFindingKinds } from "../../guard/tasks.ts";
 import { resolveSession } from "../../hook/session.ts";
 import { type Listed, listMemories, pathIn } from "../../memory/list.ts";
-import { recentFindingKinds } from "../../policy/tasks.ts";
 import { type Command, JSON_OPTION } from "../command.ts";
 import { paint } from "../terminal.ts";
 

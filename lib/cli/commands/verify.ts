@@ -3,9 +3,9 @@ import { print, printJson } from "../../base/print.ts";
 import { redact } from "../../base/redact.ts";
 import { plural } from "../../base/text.ts";
 import { currentRepository } from "../../git/repository.ts";
-import { enforced, exitCodeOf } from "../../policy/finding.ts";
-import { toAnnotations, toSarif } from "../../policy/formats.ts";
-import { verifyRange, type VerifyResult } from "../../policy/verify.ts";
+import { enforced, exitCodeOf } from "../../guard/finding.ts";
+import { toAnnotations, toSarif } from "../../guard/formats.ts";
+import { verifyRange, type VerifyResult } from "../../guard/verify.ts";
 import { type Command, type Flags, JSON_OPTION } from "../command.ts";
 import { printVerdict } from "../verdict.ts";
 
@@ -54,7 +54,7 @@ async function verify(range: string | undefined, flags: Flags): Promise<VerifyRe
     }
     return await verifyRange(currentRepository(), range, requireSession);
   }
-  const { verifyReceive } = await import("../../policy/receive.ts");
+  const { verifyReceive } = await import("../../guard/receive.ts");
   const input = Deno.stdin.isTerminal() ? "" : await new Response(Deno.stdin.readable).text();
   return await verifyReceive(currentRepository(), input, { requireSession, deferApprovals });
 }

@@ -1,8 +1,8 @@
 import { ifPresent, readPart } from "../base/files.ts";
 import { decode } from "../base/text.ts";
 import type { Repository } from "../git/repository.ts";
+import { gitIn } from "../policy/git.ts";
 import { type Allowance, type Diff, PATCH, readDiffs } from "./diff.ts";
-import { gitIn } from "./git.ts";
 
 /** The files that git neither tracks nor ignores. A nested repository ends in a slash. */
 export function listUntracked(repository: Repository): Promise<string[]> {

@@ -4,10 +4,10 @@ import { LIMITS } from "../base/limits.ts";
 import { redact } from "../base/redact.ts";
 import { decode } from "../base/text.ts";
 import type { Repository } from "../git/repository.ts";
+import type { LoadedPolicy } from "../policy/types.ts";
 import { withScratchFolder } from "../session/scratch.ts";
 import { numberSetting } from "../session/settings.ts";
 import { type Finding, ownedBy } from "./finding.ts";
-import type { LoadedPolicy } from "./types.ts";
 
 /** Set for a check, so that the pushes of a test suite do not start the checks again. */
 const RUNNING = "BYLINE_CHECKING";

@@ -1,10 +1,10 @@
 import { makeFolder, remove, replaceFile, stat } from "../base/files.ts";
 import { type Repository, repositoryAt } from "../git/repository.ts";
 import { readJournal } from "../journal/read.ts";
+import { loadPolicy } from "../policy/load.ts";
 import type { AgentEvent, Decision } from "../session/activity.ts";
 import { stateFolder } from "../session/environment.ts";
 import type { Finding } from "./finding.ts";
-import { loadPolicy } from "./load.ts";
 import { openTasks } from "./tasks.ts";
 
 /**

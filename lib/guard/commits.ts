@@ -3,8 +3,8 @@ import { decode } from "../base/text.ts";
 import { readObjects } from "../git/batch.ts";
 import { shallowCommits, shallowError } from "../git/commits.ts";
 import type { Repository } from "../git/repository.ts";
+import { gitIn, mergeBase, optionsFor } from "../policy/git.ts";
 import { type Addition, type Allowance, type Change, PATCH, readDiffs } from "./diff.ts";
-import { gitIn, mergeBase, optionsFor } from "./git.ts";
 
 /** A commit to judge. */
 export interface Commit {

@@ -3,8 +3,13 @@ import { UserError } from "../base/errors.ts";
 import { shallowCommits, shallowError } from "../git/commits.ts";
 import { cwdFor, type Repository } from "../git/repository.ts";
 import { taggedSessions } from "../links/marks.ts";
+import { combine } from "../policy/combine.ts";
+import { mergeBase } from "../policy/git.ts";
+import { readOrganisation } from "../policy/organisation.ts";
+import { readCommitted } from "../policy/read.ts";
+import { isTrusted } from "../policy/trust.ts";
+import { type LoadedPolicy, POLICY_FILES } from "../policy/types.ts";
 import { settleApprovals } from "./approvals.ts";
-import { combine } from "./combine.ts";
 import { type Commit, listCommits } from "./commits.ts";
 import {
   type Finding,
@@ -14,13 +19,8 @@ import {
   verdictOf,
   writtenLayers,
 } from "./finding.ts";
-import { mergeBase } from "./git.ts";
-import { readOrganisation } from "./organisation.ts";
 import { endsOf, resolveRange } from "./range.ts";
-import { readCommitted } from "./read.ts";
 import { judgeCommits, prepareScope } from "./scope.ts";
-import { isTrusted } from "./trust.ts";
-import { type LoadedPolicy, POLICY_FILES } from "./types.ts";
 
 /** The verdict on some commits. */
 export interface VerifyResult extends Verdict {
@@ -53,7 +53,7 @@ export async function verifyRange(
   listed.catch(() => {});
   const [{ base, head }] = await Promise.all([
     resolveRange(repository, range),
-    import("./parse.ts"),
+    import("../policy/parse.ts"),
   ]);
   const policy = await policyAt(repository, base, label);
   prepareScope(policy);

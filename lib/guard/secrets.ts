@@ -1,8 +1,8 @@
 import { LIMITS } from "../base/limits.ts";
+import { pathRule } from "../policy/glob.ts";
+import type { LoadedPolicy } from "../policy/types.ts";
 import type { Addition, Allowance } from "./diff.ts";
 import { type Finding, strictest, writtenLayers } from "./finding.ts";
-import { pathRule } from "./glob.ts";
-import type { LoadedPolicy } from "./types.ts";
 
 /** A secret's kind, and where it starts in the text. The secret itself is never kept. */
 interface Hit {

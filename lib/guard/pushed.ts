@@ -1,6 +1,8 @@
 import { makeFolder, readText, remove, replaceFile } from "../base/files.ts";
 import { records } from "../base/text.ts";
 import type { Repository } from "../git/repository.ts";
+import { gitIn } from "../policy/git.ts";
+import { type LoadedPolicy, POLICY_FILES } from "../policy/types.ts";
 import { type RefUpdate, unpublished } from "../push/updates.ts";
 import { stateFolder } from "../session/environment.ts";
 import { settleApprovals } from "./approvals.ts";
@@ -9,12 +11,10 @@ import { runChecks } from "./checks.ts";
 import { additionsOf, type Commit, listCommits } from "./commits.ts";
 import { Allowance } from "./diff.ts";
 import { enforced, type Finding, type Verdict, verdictOf } from "./finding.ts";
-import { gitIn } from "./git.ts";
 import { journal, type Occasion, storing } from "./occasion.ts";
 import { judgeBranch, judgeCommits } from "./scope.ts";
 import { findSecrets, loadScanner } from "./secrets.ts";
 import { keepTasks } from "./tasks.ts";
-import { type LoadedPolicy, POLICY_FILES } from "./types.ts";
 
 /** Who asks about a push: git's hook, or an agent's hook just before that. */
 export interface Asker {

@@ -1,8 +1,8 @@
 import { listFolder, makeFolder, remove, replaceFile } from "../base/files.ts";
+import { readStored } from "../base/stored.ts";
 import { sha256 } from "../base/text.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Finding } from "./finding.ts";
-import { readStored } from "./state.ts";
 
 /** A finding that stays open on its branch until a later run no longer has it. */
 export interface Task extends Finding {

@@ -1,5 +1,5 @@
 import { short } from "../git/commits.ts";
-import type { Layer, LoadedPolicy, Origin, Problem } from "./types.ts";
+import type { Layer, LoadedPolicy, Origin, Problem } from "../policy/types.ts";
 
 /** Each kind of finding: what it means, and the next step. */
 export const KINDS = {

@@ -1,10 +1,10 @@
 import { dirname, inside, resolve } from "../base/paths.ts";
 import type { Repository } from "../git/repository.ts";
+import { branchRule, pathRule } from "../policy/glob.ts";
+import { type Layer, type LoadedPolicy, POLICY_FILES } from "../policy/types.ts";
 import { changesOf, type Commit } from "./commits.ts";
 import type { Change } from "./diff.ts";
 import { type Finding, ownedBy, strictest, writtenLayers } from "./finding.ts";
-import { branchRule, pathRule } from "./glob.ts";
-import { type Layer, type LoadedPolicy, POLICY_FILES } from "./types.ts";
 
 /** A name that no path in a repository can spell, so a link cannot leave and come back by it. */
 const TOP = "/\0";

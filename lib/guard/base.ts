@@ -2,8 +2,8 @@ import { UserError } from "../base/errors.ts";
 import { shallowCommits, shallowError } from "../git/commits.ts";
 import { shortName } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
-import { commitIn, emptyTree, gitIn, mergeBase } from "./git.ts";
-import type { DefaultBranch } from "./types.ts";
+import { commitIn, emptyTree, gitIn, mergeBase } from "../policy/git.ts";
+import type { DefaultBranch } from "../policy/types.ts";
 
 /** What the guard compares the work with. */
 export interface Base {

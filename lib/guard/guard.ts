@@ -1,18 +1,18 @@
 import { UserError } from "../base/errors.ts";
 import type { Repository } from "../git/repository.ts";
+import { gitIn } from "../policy/git.ts";
+import { loadPolicy } from "../policy/load.ts";
+import type { LoadedPolicy } from "../policy/types.ts";
 import { settleApprovals } from "./approvals.ts";
 import { type Base, findBase, type Head, readHead } from "./base.ts";
 import { runChecks } from "./checks.ts";
 import { additionsOf, listCommits } from "./commits.ts";
 import { Allowance } from "./diff.ts";
 import { enforced, type Finding, type Verdict, verdictOf } from "./finding.ts";
-import { gitIn } from "./git.ts";
 import { journal, type Occasion, storing } from "./occasion.ts";
-import { loadPolicy } from "./load.ts";
 import { judgeBranch, judgeChange, judgeCommits } from "./scope.ts";
 import { findSecrets, loadScanner } from "./secrets.ts";
 import { keepTasks, openTasks } from "./tasks.ts";
-import type { LoadedPolicy } from "./types.ts";
 import { listUntracked, readWork } from "./work.ts";
 
 /** The guard's verdict on a work tree. Its enforced findings are the branch's open fix tasks. */

@@ -1,8 +1,8 @@
 import { printToStderr } from "../base/print.ts";
 import type { HookCall } from "../hook/call.ts";
 import { warn } from "../journal/warn.ts";
+import { loadPolicy } from "../policy/load.ts";
 import type { RefUpdate } from "../push/updates.ts";
-import { loadPolicy } from "./load.ts";
 
 /** Judges a push from git's `pre-push` hook, where a policy exists. */
 export async function guardPush(call: HookCall, updates: RefUpdate[]): Promise<"stop" | void> {

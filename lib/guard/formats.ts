@@ -1,7 +1,7 @@
 import { printable } from "../base/print.ts";
 import { VERSION } from "../base/version.ts";
+import { POLICY_FILES, type Problem } from "../policy/types.ts";
 import { type Finding, KINDS, lineOf, type Verdict } from "./finding.ts";
-import { POLICY_FILES, type Problem } from "./types.ts";
 
 type Reported = Pick<Verdict, "findings" | "needsApproval">;
 

@@ -3,14 +3,14 @@ import { records } from "../base/text.ts";
 import { peel } from "../git/objects.ts";
 import { shortName } from "../git/refs.ts";
 import { cwdFor, type Repository } from "../git/repository.ts";
+import { firstOf, listBranches, serverBranches } from "../policy/default_branch.ts";
+import { gitIn, mergeBase } from "../policy/git.ts";
+import { readCommitted } from "../policy/read.ts";
+import type { LoadedPolicy } from "../policy/types.ts";
 import { APPROVALS_REF } from "./approvals.ts";
 import { listCommits } from "./commits.ts";
-import { firstOf, listBranches, serverBranches } from "./default_branch.ts";
 import { type Finding, type Judgement, strictest, writtenLayers } from "./finding.ts";
-import { gitIn, mergeBase } from "./git.ts";
-import { readCommitted } from "./read.ts";
 import { judgeBranch } from "./scope.ts";
-import type { LoadedPolicy } from "./types.ts";
 import { judgeStretch, policyAt, resultOf, type VerifyResult } from "./verify.ts";
 
 /** What a server asks of a push besides its policy. */

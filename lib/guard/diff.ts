@@ -3,7 +3,7 @@
 import { LIMITS } from "../base/limits.ts";
 import { decode, fromByteString } from "../base/text.ts";
 import type { Repository } from "../git/repository.ts";
-import { gitIn } from "./git.ts";
+import { gitIn } from "../policy/git.ts";
 
 /** One path that differs. A rename is two: a deletion and an addition. */
 export interface Change {

@@ -2,10 +2,10 @@ import { LIMITS } from "../base/limits.ts";
 import { decode, encode } from "../base/text.ts";
 import { readNotes, updateNotes } from "../git/notes.ts";
 import type { Repository } from "../git/repository.ts";
+import { optionsFor } from "../policy/git.ts";
+import { sign, signerOf } from "../policy/signing.ts";
+import type { LoadedPolicy } from "../policy/types.ts";
 import type { Finding, Judgement } from "./finding.ts";
-import { optionsFor } from "./git.ts";
-import { sign, signerOf } from "./signing.ts";
-import type { LoadedPolicy } from "./types.ts";
 
 /** The notes that hold approvals, one JSON line each, so that `cat_sort_uniq` merges them. */
 export const APPROVALS_REF = "refs/notes/approvals";

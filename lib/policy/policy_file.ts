@@ -1,4 +1,4 @@
-import { readText, stat } from "../base/files.ts";
+import { stat } from "../base/files.ts";
 import { LIMITS } from "../base/limits.ts";
 import type { Repository } from "../git/repository.ts";
 import { POLICY_FILES, type Problem } from "./types.ts";
@@ -19,14 +19,4 @@ export function tooLarge(source: string): Problem {
     message: `${source}: the file is larger than ${LIMITS.policyBytes / 1024} KiB`,
     hint: "use patterns in place of long lists",
   };
-}
-
-/** A stored record, unless it is missing, damaged or of another version: each can be made again. */
-export function readStored<T extends { v: 1 }>(path: string): T | undefined {
-  try {
-    const stored = JSON.parse(readText(path) ?? "{}");
-    return stored.v === 1 ? stored : undefined;
-  } catch {
-    return undefined;
-  }
 }
