@@ -16,8 +16,6 @@ import type { Push } from "./updates.ts";
 
 /** The push that a command line asks for. */
 export interface PushPlan extends Push {
-  /** Every remote ref that the command names, even one that has nothing to be sent yet. */
-  targets: { remoteRef: string; forced: boolean; deletes: boolean }[];
   dryRun: boolean;
 }
 
@@ -62,24 +60,16 @@ export async function planPush(args: string[], cwd?: string): Promise<PushPlan> 
   const expressions = sources.filter((name) => name && !local.has(name) && !name.includes("\n"));
   const ids = new Map((await lookUp(expressions, cwd)).map((id, i) => [expressions[i], id]));
 
-  const named = pairs.flatMap(({ target, forced }, i) => {
+  const updates = pairs.flatMap(({ target, forced }, i) => {
     const source = sources[i]!;
     const remoteRef = destination(source, target, ends);
-    return remoteRef ? { source, remoteRef, forced: forced || forcesAll(line) } : [];
-  });
-  const updates = named.flatMap(({ source, remoteRef, forced }) => {
     const localId = local.get(source)?.id ?? ids.get(source);
-    const remoteId = ends.known.get(remoteRef)?.id;
-    if (source && (!localId || localId === remoteId)) return [];
-    return { localRef: source || "(delete)", localId, remoteRef, remoteId, forced };
+    const remoteId = known.get(remoteRef ?? "")?.id;
+    if (!remoteRef || (source && (!localId || localId === remoteId))) return [];
+    const localRef = source || "(delete)";
+    return { localRef, localId, remoteRef, remoteId, forced: forced || forcesAll(line) };
   });
-  return {
-    remote,
-    url: pushUrl(config, remote),
-    updates,
-    targets: named.map(({ source, ...rest }) => ({ ...rest, deletes: !source })),
-    dryRun: isDryRun(line),
-  };
+  return { remote, url: pushUrl(config, remote), updates, dryRun: isDryRun(line) };
 }
 
 function expand(refspec: string, prune: boolean, { local, known }: Ends): Pair[] {

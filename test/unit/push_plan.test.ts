@@ -60,14 +60,10 @@ test("planPush agrees with what git gives pre-push", async ({ box }) => {
   }
 });
 
-test("planPush names a forced ref even when it has nothing to send yet", async ({ box }) => {
+test("planPush leaves out a ref that has nothing to send yet", async ({ box }) => {
   const repo = await box.init("repo");
-  const { updates, targets } = await planPush(["origin", "+HEAD:main", ":old"], `${repo.path}`);
-  expect(updates).toMatchObject([{ remoteRef: "refs/heads/old" }]);
-  expect(targets).toEqual([
-    { remoteRef: "refs/heads/main", forced: true, deletes: false },
-    { remoteRef: "refs/heads/old", forced: false, deletes: true },
-  ]);
+  const { updates } = await planPush(["origin", "+HEAD:main", ":old"], `${repo.path}`);
+  expect(updates).toMatchObject([{ remoteRef: "refs/heads/old", localRef: "(delete)" }]);
 });
 
 test("pushedSince reads new, advanced and rewritten branches from the reflogs", async ({ box }) => {
