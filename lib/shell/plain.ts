@@ -15,17 +15,34 @@ const TOKEN =
 const SPECIAL =
   /=|^(if|then|elif|else|fi|for|select|while|until|do|done|case|esac|in|function|time|coproc)$/;
 
+/** `"$(cat <<'END' … END)"`, in which agents pass commit messages and posts. */
+const QUOTATION = /[ \t]+("\$\(cat <<'(\w+)'\n((?:(?!\2).*\n)*)\2\n\)")(?=[ \t\n;&|]|$)/y;
+
 interface Word {
   type: "Word";
   text: string;
-  value: string;
+  value?: string;
+  parts?: object[];
 }
 
-/** Reads lists and pipelines of commands whose words hold no expansion. */
+/** Reads lists and pipelines of commands whose words hold no expansion, or are such a quotation. */
 export const PLAIN_PARSER: Parser = {
   parse: (source) => ({ type: "Script", commands: pipelinesOf(source) }) as unknown as ParsedScript,
   forEachChild: (node, visit) => (node as ParsedScript).commands.forEach(visit),
 };
+
+/** Takes the next word, if it is a {@link QUOTATION}. */
+function quotationIn(source: string): Word | undefined {
+  QUOTATION.lastIndex = TOKEN.lastIndex;
+  const [, text, , body] = QUOTATION.exec(source) ?? [];
+  if (text === undefined) return undefined;
+  TOKEN.lastIndex = QUOTATION.lastIndex;
+  const name: Word = { type: "Word", text: "cat", value: "cat" };
+  const redirects = [{ type: "HereDoc", operator: "<<", body: { text: body } }];
+  const cat = { type: "Command", name, args: [], prefix: [], redirects };
+  const expansion = { type: "CommandExpansion", script: { type: "Script", commands: [cat] } };
+  return { type: "Word", text, parts: [{ type: "DoubleQuoted", parts: [expansion] }] };
+}
 
 function pipelinesOf(source: string): object[] {
   const pipelines: object[] = [];
@@ -33,6 +50,11 @@ function pipelinesOf(source: string): object[] {
   let open: object | undefined;
   TOKEN.lastIndex = 0;
   for (;;) {
+    const quotation = words.length > 0 && !open && source.includes("<<") && quotationIn(source);
+    if (quotation) {
+      words.push(quotation);
+      continue;
+    }
     const [, separator, number, operator, text] = TOKEN.exec(source)!;
     if (text !== undefined) {
       // `3>file` and `a2>file` need more of the grammar than there is here.

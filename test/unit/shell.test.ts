@@ -97,6 +97,20 @@ test("the parser for plain lines agrees with the full one, or declines", async (
   const lines = fc.array(piece, { maxLength: 10 }).map((pieces) => `x ${pieces.join("")}`);
   await fc.assert(fc.property(lines, compare), { seed: 1, numRuns: 10_000 });
   expect(accepted).toBeGreaterThan(2000);
+
+  accepted = 0;
+  const text = fc.array(fc.constantFrom(..."\n\n\n )\"'$`\\*\ta", "END", "$(rm x)"), {
+    maxLength: 6,
+  });
+  const quotations = fc.tuple(
+    fc.array(piece, { maxLength: 2 }),
+    text,
+    fc.array(piece, { maxLength: 2 }),
+  )
+    .map((parts) => parts.map((pieces) => pieces.join("")))
+    .map(([before, body, after]) => `x ${before} "$(cat <<'END'\n${body}\nEND\n)"${after}`);
+  await fc.assert(fc.property(quotations, compare), { seed: 1, numRuns: 5000 });
+  expect(accepted).toBeGreaterThan(1000);
 });
 
 describe("limits", () => {
