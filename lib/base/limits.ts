@@ -18,6 +18,7 @@ export const LIMITS = {
   policyEntryLength: 2000,
   patternWildcards: 8,
   nameWildcards: 4,
+  policyChoices: 2048,
   guardDiffBytes: 64 * MIB,
   checkOutputBytes: 4 * KIB,
   checkOutputLines: 20,

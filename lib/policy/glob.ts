@@ -2,11 +2,12 @@
 import picomatch from "picomatch";
 import { expandHome } from "../base/home.ts";
 import { inside } from "../base/paths.ts";
+import { expandBraces } from "./braces.ts";
 
-/** A `**` that stands for any number of folders, outside braces. */
-const ANY_FOLDERS = /(?:^|\/)(?:\*\*\/)+(?![^{]*\})/;
+/** A `**` that stands for any number of folders. */
+const ANY_FOLDERS = /(?:^|\/)(?:\*\*\/)+/;
 
-const compiled = new Map<string, RegExp>();
+const compiled = new Map<string, RegExp[]>();
 
 /**
  * The pattern that covers `path`, which is relative to the repository's top. Patterns read as in
@@ -40,22 +41,25 @@ function lastMatch(patterns: string[], test: (pattern: string) => boolean): stri
 }
 
 function covers(pattern: string, path: string): boolean {
-  let expression = compiled.get(pattern);
-  if (!expression) {
+  let expressions = compiled.get(pattern);
+  if (!expressions) {
     const name = pattern.replace(/\/+$/, "");
-    const glob = (name.includes("/") ? name : `**/${name}`).replace(/^\.?\//, "");
-    // The folder itself counts too: it may be a symlink or a submodule.
-    const parts = glob.replace(/(?<=.)(\/\*\*)+$/, "").split(ANY_FOLDERS);
-    compiled.set(pattern, expression = new RegExp(`^${parts.map(partSource).join("")}`, "s"));
+    const glob = name.includes("/") ? name : `**/${name}`;
+    compiled.set(pattern, expressions = expandBraces(glob).map(expressionOf));
   }
-  return expression.test(path);
+  return expressions.some((expression) => expression.test(path));
+}
+
+function expressionOf(glob: string): RegExp {
+  // The folder itself counts too: it may be a symlink or a submodule.
+  const parts = glob.replace(/^\.?\//, "").replace(/(?<=.)(\/\*\*)*\/?$/, "").split(ANY_FOLDERS);
+  return new RegExp(`^${parts.map(partSource).join("")}`, "s");
 }
 
 /** What stands between two `**`, with the folders before it, as a regular expression's source. */
 function partSource(part: string, at: number, parts: string[]): string {
   const source = `${at > 0 ? "(?:[^/]*/)*?" : ""}(?:${sourceOf(part)})`;
   if (at === parts.length - 1) return `${source}(?:/|$)`;
-  if (/\{[^}]*(\/|\*\*)/.test(part)) return `${source}/`;
   // A lookahead keeps its first match. Where the number of names is fixed, trying later ones finds
   // no more, at a cost that grows with the power of the number of parts.
   return part && `(?=(?<part${at}>${source}/))\\k<part${at}>`;

@@ -2,6 +2,7 @@ import { isAlias, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument 
 import { LIMITS } from "../base/limits.ts";
 import { nearest } from "../base/nearest.ts";
 import { parseBoolean } from "../git/config_values.ts";
+import { countChoices } from "./braces.ts";
 import { KEY_NAMES, KEYS, LOCK_NAMES, SECTIONS, type Shape } from "./keys.ts";
 import { tooLarge } from "./policy_file.ts";
 import { allowedSigner } from "./signing.ts";
@@ -24,6 +25,7 @@ class Parser {
   readonly written: Written = { values: {}, locked: [] };
   readonly problems: Problem[] = [];
   private lines = new LineCounter();
+  private choices = 0;
   private follow = (node: unknown): unknown => node;
 
   constructor(private source: string, private origin: Origin) {}
@@ -98,10 +100,17 @@ class Parser {
       );
     }
     return this.list(node, key).map(([entry, item]) => {
-      const hint = entryFault(entry, shape);
+      const hint = entryFault(entry, shape) ?? (shape === "patterns" && this.choiceFault(entry));
       if (hint) this.fault(item, `bad entry '${entry.slice(0, 60)}' in '${key}'`, hint);
       return entry;
     });
+  }
+
+  /** Braces are spelled out before matching, so a few of them could stand for millions of patterns. */
+  private choiceFault(pattern: string): string | undefined {
+    const count = countChoices(pattern);
+    if (count === 1 || (this.choices += count) <= LIMITS.policyChoices) return undefined;
+    return `let the braces in a policy stand for at most ${LIMITS.policyChoices} patterns`;
   }
 
   private locks(keyNode: unknown, node: unknown): void {

@@ -125,6 +125,16 @@ const TRIALS: Record<keyof typeof LIMITS, unknown> = {
     expect(await judge(repo, `cat ab${"a".repeat(200)}`)).toBe("");
     expect(await policyFault(repo, policy(LIMITS.nameWildcards + 1))).toContain("wildcards");
   },
+  async policyChoices(repo) {
+    const policy = (count) =>
+      `agent: { files_deny: "${"{**/a,?}/".repeat(8)}${"{a,?}".repeat(count - 8)}b" }`;
+    await commitPolicy(repo, policy(Math.log2(LIMITS.policyChoices)));
+    expect(await judge(repo, `cat b/${"a/".repeat(1000)}c`)).toBe("");
+    expect(await policyFault(repo, policy(Math.log2(LIMITS.policyChoices) + 1))).toContain(
+      "braces",
+    );
+    expect(await policyFault(repo, policy(300))).toContain("braces");
+  },
   async guardDiffBytes(repo) {
     await repo.sh(`head -c ${2 * LIMITS.guardDiffBytes} /dev/zero | tr '\\0' a >README.md`);
     const { code, stdout } = await byline(repo, "guard");

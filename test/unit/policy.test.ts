@@ -128,6 +128,16 @@ describe("patterns", () => {
     expect([...yes, ...no].filter((path) => pathRule([pattern], path))).toEqual(yes);
   });
 
+  test("braces choose between names, paths and wildcards", () => {
+    const paths = ["a.ts", "x/a.js", "a.md", "src/x/y", "lib/y", "x/lib/y", "v2", "a,b", "{a}"];
+    const covered = (pattern) => paths.filter((path) => pathRule([pattern], path));
+    expect(covered("*.{ts,js}")).toEqual(["a.ts", "x/a.js"]);
+    expect(covered("{src/**,lib/}")).toEqual(["src/x/y", "lib/y"]);
+    expect(covered("{a.{ts,md},v{1..3}}")).toEqual(["a.ts", "a.md", "v2"]);
+    expect(covered("{a\\,b,none}")).toEqual(["a,b"]);
+    expect(covered("{a}")).toEqual(["{a}"]);
+  });
+
   test("a later ! makes an exception", () => {
     const rules = [".env*", "!.env.example"];
     expect([".env.local", ".env.example"].map((path) => pathRule(rules, path)))
