@@ -130,7 +130,9 @@ async function* commits(
   await using hollow = await bylineBox();
   await hollow.must(["cp", "-f", empty, `${hollow.prefix}/bin/byline`]);
   contenders.hollow = await commit(await hollow.init("commit"));
-  contenders.start = { run: () => others.must([empty]) };
+  // A copy, as an installed program is: it starts sooner than the file that the compiler wrote.
+  await others.must(["cp", empty, "empty"]);
+  contenders.start = { run: () => others.must([`${others.path}/empty`]) };
   contenders.currentStart = { run: () => others.must([runner.empty]) };
   contenders.nothing = { run: () => others.must([nothing]) };
 
@@ -186,7 +188,7 @@ export default async function* (): AsyncGenerator<Row> {
     const [busy, light] = [workingDay(32, 200), workingDay(0, 1)];
     yield shareOfBaseline(
       "A working day: rebases of 44 and 56, fetch of 200",
-      await time(boxes, busy, 3),
+      await time(boxes, busy, 5),
       0.4,
     );
     yield shareOfBaseline(
