@@ -177,7 +177,7 @@ export default async function* (): AsyncGenerator<Row> {
       GIT_CONFIG_KEY_0: "core.hooksPath",
       GIT_CONFIG_VALUE_0: `${pinned.prefix}/hooks`,
     });
-    const rebases = await time({ ...boxes, pinned }, rebase, 5);
+    const rebases = await time({ ...boxes, pinned }, rebase, 15);
     yield shareOfBaseline("Rebase of 50 commits", rebases, 0.25);
     yield shareOfBaseline(
       "The same, pinned by `env.sh`",
