@@ -31,6 +31,40 @@ case $byline_idle:$byline_previous${GIT_CONFIG_COUNT-}${GIT_CONFIG_PARAMETERS-} 
   1:) [ -e "$byline_common/hooks/$byline_name" ] || exit 0 ;;
 esac
 
+# Whether byline has work. The executable decides again; this only spares it a start.
+byline_session=${BYLINE_SESSION-}@AGENT_SESSIONS@
+[ ! -s "${BYLINE_SESSION_FILE:-@SESSION_FILE@}" ] || byline_session=1
+byline_rebase=$byline_git/rebase-merge byline_work=
+case $byline_name in
+  applypatch-msg) [ -e "$byline_git/rebase-apply/rebasing" ] || byline_work=$byline_session ;;
+  prepare-commit-msg)
+    # A clean pick is made without `git commit`, which would have set the author's date.
+    if [ -n "${GIT_AUTHOR_DATE-}" ] || [ ! -e "$byline_rebase/author-script" ] ||
+      [ -e "$byline_rebase/amend" ] || [ -s "$byline_rebase/current-fixups" ]; then
+      byline_work=$byline_session
+    fi
+    ;;
+  # An editor can have moved the tag.
+  commit-msg) [ "${GIT_EDITOR-}" = : ] || byline_work=$byline_session ;;
+  post-commit)
+    [ ! -e "$byline_common/byline/writes" ] || [ -d "$byline_rebase" ] || byline_work=1
+    [ ! -e "$byline_git/BYLINE_UNCHECKED" ] || byline_work=1
+    ;;
+  post-rewrite)
+    [ ! -e "$byline_common/byline/linked" ] || byline_session=1
+    # The rebase reports its fixups again when it ends.
+    [ "${1-}" = amend ] && [ -s "$byline_rebase/current-fixups" ] || byline_work=$byline_session
+    ;;
+  pre-push) byline_work=1 ;;
+esac
+
+# Most of the other calls end here.
+case $byline_role:$byline_name:$byline_work$byline_previous${GIT_CONFIG_COUNT-}${GIT_CONFIG_PARAMETERS-} in
+  chain:*-msg: | chain:post-*:)
+    [ -e "$byline_common/hooks/$byline_name" ] || [ -d "$byline_common/lfs" ] || exit 0
+    ;;
+esac
+
 # The hook that git would have run without byline.
 byline_hook=
 case $byline_role in
@@ -122,36 +156,8 @@ case $byline_role:$byline_name:${byline_hook:+own} in
     ;;
 esac
 
-# Whether byline has work. The executable decides again; this only spares it a start.
-byline_session=${BYLINE_SESSION-}@AGENT_SESSIONS@
-[ ! -s "${BYLINE_SESSION_FILE:-@SESSION_FILE@}" ] || byline_session=1
-byline_rebase=$byline_git/rebase-merge byline_work=
-case $byline_name in
-  applypatch-msg) [ -e "$byline_git/rebase-apply/rebasing" ] || byline_work=$byline_session ;;
-  prepare-commit-msg)
-    # A clean pick is made without `git commit`, which would have set the author's date.
-    if [ -n "${GIT_AUTHOR_DATE-}" ] || [ ! -e "$byline_rebase/author-script" ] ||
-      [ -e "$byline_rebase/amend" ] || [ -s "$byline_rebase/current-fixups" ]; then
-      byline_work=$byline_session
-    fi
-    ;;
-  commit-msg)
-    # Only an editor, or the repository's hook, can have moved the tag.
-    if [ "${GIT_EDITOR-}" != : ] || [ "$byline_role:${byline_hook:+own}" = chain:own ]; then
-      byline_work=$byline_session
-    fi
-    ;;
-  post-commit)
-    [ ! -e "$byline_common/byline/writes" ] || [ -d "$byline_rebase" ] || byline_work=1
-    [ ! -e "$byline_git/BYLINE_UNCHECKED" ] || byline_work=1
-    ;;
-  post-rewrite)
-    [ ! -e "$byline_common/byline/linked" ] || byline_session=1
-    # The rebase reports its fixups again when it ends.
-    [ "${1-}" = amend ] && [ -s "$byline_rebase/current-fixups" ] || byline_work=$byline_session
-    ;;
-  pre-push) byline_work=1 ;;
-esac
+# The repository's hook may move the tag too.
+[ "$byline_role:$byline_name:${byline_hook:+own}" != chain:commit-msg:own ] || byline_work=$byline_session
 [ "${BYLINE_HOOKS-}" != 0 ] || byline_work=
 # The hook in byline's folder does the work when that folder is in effect, unless root's lefthook
 # has renamed it.
