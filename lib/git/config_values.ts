@@ -32,7 +32,7 @@ export class Config {
 
   /** The names of the remotes. */
   remotes(): string[] {
-    const names = this.entries.flatMap(({ key }) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
+    const names = this.entries.flatMap(({ key }) => /^remote\.(.+)\.url$/i.exec(key)?.[1] ?? []);
     return [...new Set(names)];
   }
 
