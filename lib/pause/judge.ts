@@ -11,7 +11,7 @@ import { changesBy } from "./changes.ts";
 import { judgeConfigEdits } from "./config_edits.ts";
 import { type Finding, matchesWildcard, quoted } from "./finding.ts";
 import { judgeOwnFiles } from "./own_files.ts";
-import { Paths, withMatches } from "./paths.ts";
+import { matchesOf, Paths, withMatches } from "./paths.ts";
 import { Branches, type BranchUpdate } from "./push.ts";
 import { judgeRecorder } from "./recorder.ts";
 
@@ -98,7 +98,8 @@ class Judge {
   private async shell(line: string, cwd: string): Promise<void> {
     const { wrappers, layers } = this.home.policy;
     const readFiles = layers.some((layer) => layer["attribution.posts"]);
-    const commands = await commandsIn(line, this.paths.resolve(cwd), { wrappers, readFiles });
+    const options = { wrappers, readFiles, matches: matchesOf };
+    const commands = await commandsIn(line, this.paths.resolve(cwd), options);
     this.commands = this.commands.concat(commands);
     const changes: Target[] = [];
     const reads = new Set<string>();

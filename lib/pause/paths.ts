@@ -1,4 +1,4 @@
-import { listFolder } from "../base/files.ts";
+import { exists, listFolder } from "../base/files.ts";
 import { LIMITS } from "../base/limits.ts";
 import { basename, dirname, resolve } from "../base/paths.ts";
 import { type Repository, repositoryAt } from "../git/repository.ts";
@@ -51,12 +51,20 @@ export function withMatches(path: string): string[] {
   let found = [""];
   for (const part of path.slice(1).split("/")) {
     const matches = /[*?[]/.test(part) ? globOf(part) : undefined;
+    // A folder on the way may really be called `[id]`.
+    const fits = (name: string): boolean => name === part || matches!(name);
     found = found.slice(0, LIMITS.commandPaths / 10).flatMap((folder) =>
-      (matches ? attempt(() => listFolder(`${folder}/`).filter(matches)) ?? [] : [part])
+      (matches ? attempt(() => listFolder(`${folder}/`).filter(fits)) ?? [] : [part])
         .map((name) => `${folder}/${name}`)
     );
   }
   return [path, ...found];
+}
+
+/** The files that a glob names. If they are more than a loop goes through, some may not exist. */
+export function matchesOf(glob: string): string[] {
+  const found = withMatches(glob).slice(1);
+  return found.length > LIMITS.loopValues ? found : found.filter(exists);
 }
 
 function globOf(part: string): (name: string) => boolean {

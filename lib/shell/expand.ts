@@ -42,7 +42,11 @@ export function expandWord(word: Word, context: Expander): string[] {
 
 /** Whether a word can name files by a pattern. A variable may hold what a loop's glob stood for. */
 export function mayGlob(text: string): boolean {
-  return /[*?[$`]/.test(text.replace(/\\.|'[^']*'|"[^"$`]*"/g, ""));
+  const unquoted = text.replace(
+    /\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs,
+    (quoted) => quoted[0] === '"' && /[$`]/.test(quoted) ? "$" : "",
+  );
+  return /[*?[$`]/.test(unquoted);
 }
 
 /** The one string that an assignment's value or a here-string becomes. */

@@ -17,6 +17,8 @@ export interface WalkOptions {
   wrappers?: string[];
   /** Read the files that `cat` and `<` name, when their text is asked for. */
   readFiles?: boolean;
+  /** The files that an absolute glob names. With it, a loop over a glob goes through them. */
+  matches?: (glob: string) => string[];
 }
 
 /** The two functions of `unbash` that the walk needs. */
@@ -42,6 +44,8 @@ export class Walk implements Expander {
   private input?: Text;
   private printed: Text[] = [];
   private depth = 0;
+  /** How many times the enclosing loops go through this place. */
+  private rounds = 1;
 
   constructor(private parser: Parser, cwd: string, private options: WalkOptions) {
     this.scope = new Scope(cwd, this.allowance);
@@ -98,14 +102,8 @@ export class Walk implements Expander {
         this.commands.push({ name: "", args: [], cwd: this.scope.cwd, sets: [], ...streams });
         return this.connect(streams, () => this.visit(node.command));
       }
-      case "For": {
-        const all = node.wordlist?.flatMap((word) => expandWord(word, this)) ?? [];
-        for (const value of all.length > 0 && all.length <= LIMITS.loopValues ? all : [UNKNOWN]) {
-          this.scope.assign([[node.name.value, value]]);
-          this.nested(this.scope, () => this.visit(node.body));
-        }
-        return;
-      }
+      case "For":
+        return this.loop(node);
       case "Function":
         // Some agents keep one shell, so the call may come in a later command line.
         this.call(node, [UNKNOWN]);
@@ -120,6 +118,37 @@ export class Walk implements Expander {
     this.nested(node.type === "Subshell" ? scope.fork() : scope, () => this.descend(node));
     // Which branch ran, or how often, is not known.
     if (node.type !== "BraceGroup" && scope.cwd !== cwd) scope.cwd = UNKNOWN;
+  }
+
+  private loop(node: SyntaxNode & { type: "For" }): void {
+    const { rounds } = this;
+    const written: string[] = [];
+    const matched = (node.wordlist ?? []).flatMap((word) =>
+      expandWord(word, this).flatMap((value) => {
+        written.push(value);
+        return mayGlob(word.text) ? this.filesNamedBy(value) : [value];
+      })
+    );
+    // With too many files, a glob stays one, and is matched wherever the variable names a path.
+    const all = matched.length * rounds <= LIMITS.loopValues ? matched : written;
+    const values = all.length > 0 && all.length <= LIMITS.loopValues ? all : [UNKNOWN];
+    this.rounds *= values.length;
+    for (const value of values) {
+      this.scope.assign([[node.name.value, value]]);
+      this.nested(this.scope, () => this.visit(node.body));
+    }
+    this.rounds = rounds;
+  }
+
+  /** The names that match a glob. Where none does yet, only running the line would tell them. */
+  private filesNamedBy(glob: string): string[] {
+    if (!this.options.matches) return [glob];
+    const path = locate(this.scope.cwd, glob);
+    const folder = path.slice(0, path.length - glob.length);
+    const found = this.options.matches(path).filter((file) => file.startsWith(folder));
+    this.allowance.spend(8 * found.length);
+    if (found.length === 0) return [glob.replace(/\*+/g, UNKNOWN)];
+    return found.map((file) => file.slice(folder.length));
   }
 
   private pipeline(stages: readonly SyntaxNode[]): void {

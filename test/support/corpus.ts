@@ -38,7 +38,9 @@ export async function buildWorld(box: Sandbox) {
       ".env.example": "",
       ...policy,
     });
-    for (const file of [".env", "apps/web/.env", "server.pem", "secrets/db.txt"]) {
+    for (
+      const file of [".env", "apps/web/.env", "apps/[id]/key.pem", "server.pem", "secrets/db.txt"]
+    ) {
       repo.write(file, "");
     }
     await repo.sh(`
