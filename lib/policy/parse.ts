@@ -44,6 +44,8 @@ class Parser {
     const document = parseDocument(normal, options);
     const space = normal.search(/^[^#\n]*\u00a0/m);
     if (space >= 0) return this.fault(space, "a no-break space", "replace it with a plain space");
+    const fence = normal.search(/^```/m);
+    if (fence >= 0) return this.fault(fence, "a Markdown code fence", "remove the ``` lines");
     const [error] = [...document.errors, ...document.warnings];
     if (error) {
       const message = error.code === "MULTIPLE_DOCS"

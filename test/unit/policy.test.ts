@@ -62,6 +62,7 @@ describe("parsePolicy", () => {
     ["scope:\n  deny: a*a*a*a*a*b", "2: bad entry", "at most 4 wildcards"],
     ["scope:\n  deny: [[a]]", "2: 'scope.deny' must be a list of text", "one string"],
     ["scope: {}\nscope: {}", "2: map keys must be unique", "mend the YAML"],
+    ["```yaml\nmode: observe\n```", "1: a Markdown code fence", "remove the ``` lines"],
     ["scope:\n\tdeny: a", "2: tabs are not allowed", "mend the YAML"],
     ["mode: enforce\n---\nmode: observe", "2: the file holds more than one YAML document", ""],
     ["signers: [alice]", "1: bad entry 'alice' in 'signers'", "a public key"],
