@@ -191,8 +191,8 @@ byline_feed() {
 # only to a background job, which the shell makes deaf to Ctrl-C unless GNU env undoes that.
 byline_chain() {
   if [ "${1#*=}" = "$1" ] && env --default-signal true 2>/dev/null; then
+    trap 'kill $! 2>/dev/null || :; exit 143' HUP INT TERM
     byline_feed | BYLINE_CHAINED=$byline_call env --default-signal=INT,QUIT "$@" &
-    trap 'kill $! 2>/dev/null' HUP INT TERM
     wait $! || exit
     trap - HUP INT TERM
   else

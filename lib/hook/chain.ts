@@ -109,29 +109,33 @@ async function run(
   if (stat(`${currentRepository().commonDir}/info/lefthook.checksum`)) {
     env.LEFTHOOK_NO_AUTO_INSTALL = "1";
   }
-  const start = (command: string, args: string[]): Deno.ChildProcess =>
-    new Deno.Command(command, {
-      args,
-      env,
-      stdin: input === undefined ? "inherit" : "piped",
-    }).spawn();
   let child: Deno.ChildProcess;
-  try {
-    child = noticesAreOnStdout()
-      ? start("/bin/sh", ["-c", 'exec "$@" 2>&1', "sh", program, ...args])
-      : start(program, args);
-  } catch (error) {
-    // Git gives a script with no `#!` line to sh, and stops at any other hook that it cannot run.
-    if (!/os error 8\b/.test(`${error}`)) {
-      say(`cannot run '${program}': ${messageOf(error)}`);
-      return 1;
-    }
-    child = start("/bin/sh", [program, ...args]);
-  }
+  // Listening comes first: a signal just after the start would leave the hook running alone.
   const forward = (): void => stop(child);
   Deno.addSignalListener("SIGTERM", forward);
-  if (input !== undefined) feed(child, input);
-  const { code } = await child.status;
-  Deno.removeSignalListener("SIGTERM", forward);
-  return code;
+  try {
+    child = start(program, args, { env, stdin: input === undefined ? "inherit" : "piped" });
+    if (input !== undefined) feed(child, input);
+    return (await child.status).code;
+  } catch (error) {
+    // Git stops at a hook that it cannot run.
+    say(`cannot run '${program}': ${messageOf(error)}`);
+    return 1;
+  } finally {
+    Deno.removeSignalListener("SIGTERM", forward);
+  }
+}
+
+function start(program: string, args: string[], options: Deno.CommandOptions): Deno.ChildProcess {
+  const spawn = (command: string, args: string[]): Deno.ChildProcess =>
+    new Deno.Command(command, { ...options, args }).spawn();
+  try {
+    return noticesAreOnStdout()
+      ? spawn("/bin/sh", ["-c", 'exec "$@" 2>&1', "sh", program, ...args])
+      : spawn(program, args);
+  } catch (error) {
+    // Git gives a script with no `#!` line to sh.
+    if (!/os error 8\b/.test(`${error}`)) throw error;
+    return spawn("/bin/sh", [program, ...args]);
+  }
 }

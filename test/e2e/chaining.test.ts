@@ -171,13 +171,15 @@ Agent-Session: ${SESSION}' --allow-empty; git commit -q --amend --allow-empty --
     async (name, { box, repo, skip }) => {
       const canForward = (await box.run(["env", "--default-signal", "true"])).code === 0;
       skip(launcher === "sh" && name === "commit-msg" && !canForward, "needs GNU env");
+      // The hook sends the signal as its first act, which is the hardest moment to be ready for.
       repo.hook(
         name,
-        `trap 'echo ended >../state; exit 1' TERM; echo up >../state; while :; do sleep 0.05; done`,
+        `trap 'echo ended >../state; exit 1' TERM; kill $CALLER
+        for i in $(seq 200); do sleep 0.05; done; echo left >../state`,
       );
       await repo.sh(
-        `"${prefix}/hooks/${name}" x & until grep -qs up ../state; do sleep 0.02; done
-      kill $!; for i in $(seq 500); do grep -q ended ../state && break; sleep 0.02; done`,
+        `sh -c 'CALLER=$$ exec "$0" x' "${prefix}/hooks/${name}" || :
+        until test -s ../state; do sleep 0.02; done`,
       );
       expect(box.read("state")).toBe("ended\n");
     },
