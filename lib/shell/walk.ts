@@ -123,12 +123,13 @@ export class Walk implements Expander {
   private loop(node: SyntaxNode & { type: "For" }): void {
     const { rounds } = this;
     const written: string[] = [];
-    const matched = (node.wordlist ?? []).flatMap((word) =>
-      expandWord(word, this).flatMap((value) => {
+    const matched = (node.wordlist ?? []).flatMap((word) => {
+      const isPattern = mayGlob(word.text);
+      return expandWord(word, this).flatMap((value) => {
         written.push(value);
-        return mayGlob(word.text) ? this.filesNamedBy(value) : [value];
-      })
-    );
+        return isPattern ? this.filesNamedBy(value) : [value];
+      });
+    });
     // With too many files, a glob stays one, and is matched wherever the variable names a path.
     const all = matched.length * rounds <= LIMITS.loopValues ? matched : written;
     const values = all.length > 0 && all.length <= LIMITS.loopValues ? all : [UNKNOWN];
@@ -179,9 +180,9 @@ export class Walk implements Expander {
       const values = word.type === "Word"
         ? expandWord(word, this)
         : [`${word.name}=${assigned(word)}`];
-      for (const value of values) {
-        if (/[*?[]/.test(value)) (mayGlob(word.text) ? unquoted : quoted).add(value);
-      }
+      const globs = values.filter((value) => /[*?[]/.test(value));
+      const kind = globs.length > 0 && mayGlob(word.text) ? unquoted : quoted;
+      for (const glob of globs) kind.add(glob);
       return values;
     });
     for (const value of unquoted) quoted.delete(value);

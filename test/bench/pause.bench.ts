@@ -64,6 +64,10 @@ export default async function* (): AsyncGenerator<Row> {
     "100,000 levels of nesting": `echo ${"$(echo ".repeat(100_000)}x${")".repeat(100_000)}`,
     "a here-document of 900 KB": `cat > notes.txt <<'END'\n${"a line of text\n".repeat(60_000)}END`,
     "10,000 commands in one line": "git add src/env.ts; ".repeat(10_000),
+    "one word that becomes 20,000 globs": `ls $(echo ${"'a*' ".repeat(20_000)})`,
+    "a loop over one word that becomes 20,000": `for x in $(echo ${
+      "'a' ".repeat(20_000)
+    }); do :; done`,
   };
   for (const [work, command] of Object.entries(large)) {
     const repo = box.at("ruled");
