@@ -2,7 +2,7 @@ import { exists, listFolder } from "../base/files.ts";
 import { LIMITS } from "../base/limits.ts";
 import { basename, dirname, resolve } from "../base/paths.ts";
 import { type Repository, repositoryAt } from "../git/repository.ts";
-import { isKnown, TooComplex, UNKNOWN } from "../shell/command.ts";
+import { hasWildcard, isKnown, TooComplex, UNKNOWN } from "../shell/command.ts";
 import { matchesWildcard } from "./finding.ts";
 
 // Linux's own bounds on a path's length, and on the symlinks that it follows in one.
@@ -47,14 +47,12 @@ export class Paths {
 
 /** A path as written, and the files that it names if the shell takes it as a glob. */
 export function withMatches(path: string): string[] {
-  if (!/[*?[]/.test(path) || path.length > MAX_PATH || path.startsWith(UNKNOWN)) return [path];
+  if (!hasWildcard(path) || path.length > MAX_PATH || path.startsWith(UNKNOWN)) return [path];
   let found = [""];
   for (const part of path.slice(1).split("/")) {
-    const matches = /[*?[]/.test(part) ? globOf(part) : undefined;
-    // A folder on the way may really be called `[id]`.
-    const fits = (name: string): boolean => name === part || matches!(name);
+    const matches = hasWildcard(part) ? globOf(part) : undefined;
     found = found.slice(0, LIMITS.commandPaths / 10).flatMap((folder) =>
-      (matches ? attempt(() => listFolder(`${folder}/`).filter(fits)) ?? [] : [part])
+      (matches ? attempt(() => listFolder(`${folder}/`).filter(matches)) ?? [] : [part])
         .map((name) => `${folder}/${name}`)
     );
   }
@@ -68,15 +66,21 @@ export function matchesOf(glob: string): string[] {
 }
 
 function globOf(part: string): (name: string) => boolean {
-  const visible = (name: string): boolean => !name.startsWith(".") || part.startsWith(".");
+  const fits = patternOf(part);
+  // A folder on the way may really be called `[id]`.
+  return (name) => name === part || ((!name.startsWith(".") || part.startsWith(".")) && fits(name));
+}
+
+function patternOf(part: string): (name: string) => boolean {
   // A regular expression with many stars can take exponential time.
   if (part.split("*").length > 4) {
-    return (name) => visible(name) && matchesWildcard(part.replace(/\?|\[.*\]/g, "*"), name);
+    const wildcard = part.replace(/\?|\[.*\]/g, "*");
+    return (name) => matchesWildcard(wildcard, name);
   }
   const source = part.replace(/[.+^${}()|\\]/g, "\\$&").replace(/\[(!|\\\^)/g, "[^")
     .replaceAll("*", ".*").replaceAll("?", ".");
   const pattern = attempt(() => new RegExp(`^${source}$`, "s"));
-  return (name) => visible(name) && pattern !== undefined && pattern.test(name);
+  return (name) => pattern !== undefined && pattern.test(name);
 }
 
 function attempt<T>(call: () => T): T | undefined {

@@ -72,6 +72,11 @@ export function isKnown(word: string): boolean {
   return !word.includes(UNKNOWN);
 }
 
+/** Whether a text holds a character that is special in a glob. */
+export function hasWildcard(text: string): boolean {
+  return /[*?[]/.test(text);
+}
+
 /** A path as the system would be given it from `cwd`. `..` stays, since a symlink may precede it. */
 export function locate(cwd: string, path: string): string {
   return path.startsWith("/") || path.startsWith(UNKNOWN) ? path : `${cwd}/${path}`;

@@ -1,9 +1,18 @@
 import type { Command, Function, ParsedScript, SyntaxNode } from "unbash";
 import { LIMITS } from "../base/limits.ts";
 import { basename } from "../base/paths.ts";
-import { Allowance, locate, type SimpleCommand, SPLIT, TooComplex, UNKNOWN } from "./command.ts";
+import {
+  Allowance,
+  hasWildcard,
+  locate,
+  type SimpleCommand,
+  SPLIT,
+  TooComplex,
+  UNKNOWN,
+} from "./command.ts";
 import { type Expander, expandValue, expandWord, mayGlob } from "./expand.ts";
 import { GitReader } from "./git.ts";
+import { loopValues, type Matcher } from "./loop_values.ts";
 import { Contents, joined, outputOf } from "./output.ts";
 import { type Streams, streamsOf } from "./redirects.ts";
 import { Scope } from "./scope.ts";
@@ -17,8 +26,8 @@ export interface WalkOptions {
   wrappers?: string[];
   /** Read the files that `cat` and `<` name, when their text is asked for. */
   readFiles?: boolean;
-  /** The files that an absolute glob names. With it, a loop over a glob goes through them. */
-  matches?: (glob: string) => string[];
+  /** With it, a loop over a glob goes through the files that match. */
+  matches?: Matcher;
 }
 
 /** The two functions of `unbash` that the walk needs. */
@@ -122,34 +131,13 @@ export class Walk implements Expander {
 
   private loop(node: SyntaxNode & { type: "For" }): void {
     const { rounds } = this;
-    const written: string[] = [];
-    const matched = (node.wordlist ?? []).flatMap((word) => {
-      const isPattern = mayGlob(word.text);
-      return expandWord(word, this).flatMap((value) => {
-        written.push(value);
-        return isPattern ? this.filesNamedBy(value) : [value];
-      });
-    });
-    // With too many files, a glob stays one, and is matched wherever the variable names a path.
-    const all = matched.length * rounds <= LIMITS.loopValues ? matched : written;
-    const values = all.length > 0 && all.length <= LIMITS.loopValues ? all : [UNKNOWN];
+    const values = loopValues(node.wordlist ?? [], rounds, this, this.options.matches);
     this.rounds *= values.length;
     for (const value of values) {
       this.scope.assign([[node.name.value, value]]);
       this.nested(this.scope, () => this.visit(node.body));
     }
     this.rounds = rounds;
-  }
-
-  /** The names that match a glob. Where none does yet, only running the line would tell them. */
-  private filesNamedBy(glob: string): string[] {
-    if (!this.options.matches) return [glob];
-    const path = locate(this.scope.cwd, glob);
-    const folder = path.slice(0, path.length - glob.length);
-    const found = this.options.matches(path).filter((file) => file.startsWith(folder));
-    this.allowance.spend(8 * found.length);
-    if (found.length === 0) return [glob.replace(/\*+/g, UNKNOWN)];
-    return found.map((file) => file.slice(folder.length));
   }
 
   private pipeline(stages: readonly SyntaxNode[]): void {
@@ -180,7 +168,7 @@ export class Walk implements Expander {
       const values = word.type === "Word"
         ? expandWord(word, this)
         : [`${word.name}=${assigned(word)}`];
-      const globs = values.filter((value) => /[*?[]/.test(value));
+      const globs = values.filter(hasWildcard);
       const kind = globs.length > 0 && mayGlob(word.text) ? unquoted : quoted;
       for (const glob of globs) kind.add(glob);
       return values;
