@@ -1,6 +1,6 @@
 import { readText, stat } from "../base/files.ts";
 import { configFiles, parseConfig } from "./config_files.ts";
-import { Config, type ConfigEntry } from "./config_values.ts";
+import { Config, type ConfigEntry, listedKey } from "./config_values.ts";
 import type { Repository } from "./repository.ts";
 import { git, type GitOptions } from "./run.ts";
 
@@ -48,13 +48,9 @@ export function preloadConfig(repository: Repository): void {
     return;
   }
   for (let i = 0; i < Number(env.get("GIT_CONFIG_COUNT")); i++) {
-    const key = env.get(`GIT_CONFIG_KEY_${i}`)?.replace(
-      /^[^.]*|[^.]*$/g,
-      (part) => part.toLowerCase(),
-    );
     entries.push({
       scope: "command",
-      key: key ?? "",
+      key: listedKey(env.get(`GIT_CONFIG_KEY_${i}`) ?? ""),
       value: env.get(`GIT_CONFIG_VALUE_${i}`) ?? "",
     });
   }

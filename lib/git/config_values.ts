@@ -1,4 +1,4 @@
-/** A key, with its section and name in lower case, and its value. */
+/** A key and its value. */
 export type ConfigValue = [key: string, value: string];
 
 /** One value of git's configuration. */
@@ -32,14 +32,21 @@ export class Config {
 
   /** The names of the remotes. */
   remotes(): string[] {
-    const names = this.entries.flatMap(({ key }) => /^remote\.(.+)\.url$/i.exec(key)?.[1] ?? []);
+    const names = this.entries.flatMap(({ key }) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
     return [...new Set(names)];
   }
 
   /** The configuration with these values on top, as `git -c` gives them. */
   with(values: ConfigValue[], scope = "command"): Config {
-    return new Config(this.entries.concat(values.map(([key, value]) => ({ scope, key, value }))));
+    const added = values.map(([key, value]) => ({ scope, key: listedKey(key), value }));
+    return new Config(this.entries.concat(added));
   }
+}
+
+/** A key as git lists it: section and name in lower case, and what is between them as it is. */
+export function listedKey(key: string): string {
+  const [from, to] = [key.indexOf(".") + 1, key.lastIndexOf(".") + 1];
+  return key.slice(0, from).toLowerCase() + key.slice(from, to) + key.slice(to).toLowerCase();
 }
 
 /** A boolean in any of git's spellings, or undefined when it is none. */
